@@ -3,17 +3,17 @@ BIN := .venv/bin
 READY := .venv/installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test demo test-mirror notebooks results
+.PHONY: book test demo test-mirror notebooks assignments slides results
 
 book: $(READY)  ## build the site
 	$(BIN)/jupyter-book build . --all -W --keep-going -q
 	@echo "Open file://$(CURDIR)/_build/html/index.html"
 
-test: $(READY)  ## lint, types, unit tests and every lesson
+test: $(READY)  ## lint, types, unit tests, every lesson and every assignment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest tests --nbval --nbval-current-env notebooks/*.ipynb
+	$(BIN)/pytest tests $(wildcard instructor) --nbval --nbval-current-env notebooks/*.ipynb
 
 demo: $(READY)  ## compare models on the embedded corpus
 	$(BIN)/gnntext compare
@@ -23,6 +23,12 @@ test-mirror: $(READY)  ## the tests that need benchmark data, and the labs in th
 
 notebooks: $(READY)  ## run each lesson whose text has changed, and store its outputs
 	$(BIN)/python scripts/notebooks.py
+
+assignments: $(READY)  ## the students' notebooks; with SEED=secret, the autograders too
+	$(BIN)/python -m scripts.assignments --seed "$$SEED"
+
+slides: $(READY)  ## a deck for each chapter
+	$(BIN)/python -m scripts.slides
 
 results: $(READY)  ## make the runs that results/ lacks, and the summary that the package ships
 	sh results/plan.sh

@@ -2,7 +2,7 @@ title: Graph Neural Networks for Text
 author: the gnntext-course authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, build, runs]
+exclude_patterns: [".*", _build, build, runs, instructor, autograders, grades]
 
 execute:
   execute_notebooks: "off"  # notebooks are committed with their outputs, and nbval checks them

@@ -24,6 +24,18 @@ parts:
       - file: notebooks/labs/dadgnn
       - file: notebooks/labs/graphbert
       - file: notebooks/labs/bert
+  - caption: Assignments
+    chapters:
+      - file: notebooks/assignments/a1_laplacians
+      - file: notebooks/assignments/a2_aggregation
+      - file: notebooks/assignments/a3_leaks
+      - file: notebooks/assignments/a4_textgcn
+      - file: notebooks/assignments/a5_texting
+      - file: notebooks/assignments/a6_diffusion
+      - file: notebooks/assignments/a7_graphbert
+      - file: notebooks/assignments/a8_evidence
+      - file: notebooks/assignments/project
+      - file: book/instructor
   - caption: Manual
     chapters:
       - file: docs/install

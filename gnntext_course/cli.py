@@ -69,6 +69,21 @@ def compare_command(
         print(f"\n{conclusion}", file=sys.stderr if as_json else sys.stdout)
 
 
+@app.command("grade")
+def grade_command(
+    assignment: Annotated[str, typer.Argument(help="Its number, or its autograder's zip file.")],
+    folder: Annotated[Path, typer.Argument(help="The students' notebooks.")],
+    out: Annotated[Path, typer.Option(help="Folder for the marks and feedback.")] = Path("grades"),
+    timeout: Annotated[float, typer.Option(min=1, help="Seconds for each submission.")] = 600,
+) -> None:
+    """Mark a folder of submissions. This runs the students' code, with no sandbox."""
+    from gnntext_course.grading import grade
+
+    for status, count in grade(assignment, folder, out, timeout)["status"].value_counts().items():
+        print(f"{count:4} {status}")
+    print(f"grades.csv and the feedback are in {out}", file=sys.stderr)
+
+
 def parse_setting(assignment: str) -> tuple[str, Any]:
     name, equals, value = assignment.partition("=")
     if not equals:

@@ -16,6 +16,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 ROOT = Path(__file__).resolve().parents[1]
+LESSONS, LABS = (sorted(ROOT.glob(f"notebooks/{name}.py")) for name in ["*", "labs/*"])
 SET_UP = """\
 # Set-up: installs the course package where it is missing, as it is on Colab.
 import importlib.util
@@ -90,7 +91,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, help="default: every lesson and lab")
     parser.add_argument("--run", action="store_true", help="run even if the code is unchanged")
     arguments = parser.parse_args()
-    for path in arguments.files or sorted((ROOT / "notebooks").rglob("*.py")):
+    for path in arguments.files or [*LESSONS, *LABS]:
         source = path.with_suffix(".py")
         write_set_up(source)
         subprocess.run([sys.executable, "-m", "ruff", "format", "-q", source], check=True)

@@ -1,0 +1,78 @@
+"""The checks that students run in an assignment. The autograder's tests use them too."""
+
+import dis
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+_NO_WORK = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+
+
+def _array(value: Any) -> np.ndarray:
+    value = value.detach().cpu() if hasattr(value, "detach") else value
+    return np.asarray(value.toarray() if sparse.issparse(value) else value, dtype=float)
+
+
+def expect(actual: Any, expected: Any, hint: str, tolerance: float = 1e-5) -> None:
+    """Assert that two numbers, arrays, sparse matrices or tensors agree."""
+    assert actual is not None, "Your function returned None. Is a `return` missing?"
+    ours, theirs = _array(expected), _array(actual)
+    assert theirs.shape == ours.shape, f"{hint} The shape is {theirs.shape}, not {ours.shape}."
+    if not np.allclose(theirs, ours, rtol=tolerance, atol=tolerance):
+        got, wanted = (a.round(4).tolist() for a in (theirs, ours))
+        raise AssertionError(hint + f" Expected {wanted}, got {got}." * (ours.size <= 16))
+
+
+def own_work(function: Any, banned: str = "") -> Callable[..., Any]:
+    """A student's function, made to fail if it calls PyG or one of the ``banned`` modules."""
+    code = getattr(function, "__code__", None)
+    steps = list(dis.get_instructions(code)) if code else []
+    empty = code and all(step.opname in _NO_WORK and step.argval in (None, 0) for step in steps)
+    if function is None or empty:
+        raise NotImplementedError("not attempted")
+    modules = ("torch_geometric", *banned.split())
+
+    def watched(*arguments: Any, **options: Any) -> Any:
+        used: list[str] = []
+
+        def watch(frame: FrameType, event: str, _: Any) -> None:
+            name = frame.f_globals.get("__name__") or ""
+            if event == "call" and not used and name.startswith(modules):
+                callers = (caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
+                if not any("importlib" in file for file in callers):  # importing is not using
+                    used.extend(module for module in modules if name.startswith(module))
+
+        before = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            return function(*arguments, **options)
+        finally:
+            sys.setprofile(before)
+            assert not used, (
+                f"Your code calls {used[0]}, perhaps through a helper. Write it yourself."
+            )
+
+    return watched
+
+
+def check(test: Callable[..., None], banned: str = "") -> None:
+    """Run a test on the notebook's functions that its arguments name, and say how it went."""
+    names = list(inspect.signature(test).parameters)
+    try:
+        test(*(own_work(test.__globals__.get(name), banned) for name in names))
+    except NotImplementedError:
+        print(f"Not attempted. Replace the ... in {names[0]}, run its cell, and check again.")
+    except AssertionError as error:
+        print(f"Wrong. {error}")
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.name in names]
+        place = f"{frames[-1].name}, at `{frames[-1].line}`," if frames else "Using your result"
+        print(f"Wrong. {place} raised {type(error).__name__}: {error}")
+    else:
+        print("Right, on these cases. The marks also depend on others, so test the edges yourself.")

@@ -1,0 +1,151 @@
+# %% [markdown]
+# # Final project: did you need the graph?
+#
+# Bring a corpus, and decide whether a graph helps to classify it. "No" earns as many marks as
+# "yes". The marks are for an answer that a sceptic would accept.
+#
+# *About 15 hours, alone or in a pair. It needs the whole course. Hand in this notebook, with its
+# outputs, and with the data or a way to get them.*
+#
+# | Part | Points | Full marks | Half marks |
+# |---|---|---|---|
+# | 1. Corpus | 15 | Source, rights and labelling are stated; copies and imbalance are checked | Described, but not inspected |
+# | 2. Plan | 15 | A reason for the graph, a score, a setting and a gap that matters, all fixed beforehand | A plan that any result would satisfy |
+# | 3. Comparison | 20 | A strong baseline, equal tuning on validation data, three seeds or more, paired intervals | Means without intervals, or unequal tuning |
+# | 4. Controls | 25 | Edges removed and rewired, and one experiment of your own that could have proved you wrong | The built-in controls alone |
+# | 5. Mistakes | 10 | Errors read, grouped and counted | A few examples |
+# | 6. Verdict | 15 | It follows from the intervals, weighs the cost, and names its limits | It claims more, or less, than was shown |
+#
+# A choice made on the test set costs half of parts 3 and 4 if you report it, and all of them if you
+# do not.
+
+# %%
+# Set-up
+
+# %% tags=["imports"]
+import numpy as np
+import pandas as pd
+
+from gnntext_course import Corpus, load_corpus, make_classifier
+from gnntext_course.compare import compare
+from gnntext_course.intervals import verdict
+
+# %% [markdown] question="corpus" points=15
+# ## 1. The corpus
+#
+# Find at least 2,000 labelled texts, in any language, that this course has not used. You must be
+# allowed to use them and to show them to your marker, so leave out private messages and personal
+# data.
+#
+# Load them. Say where they come from, and who gave the labels. Report the classes, the lengths, and
+# any copies. What does always guessing the largest class score?
+
+# %% tags=["solution"]
+# BEGIN SOLUTION
+corpus = load_corpus("reviews").sample(2000)  # a stand-in: students may not use it
+print(pd.Series(corpus.labels).value_counts(), pd.Series(corpus.texts).str.len().describe())
+print(len(corpus) - len(set(corpus.texts)), "copies")
+# END SOLUTION
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** The texts are sentences from film reviews, labelled by the review's own verdict
+# (Pang and Lee, 2005). So a sentence may disagree with its label. The classes are equal, and
+# guessing scores 50%.
+#
+# **Rubric.** 5: source, rights and origin of the labels. 5: classes, lengths and copies. 5: the
+# guessing score, and one real weakness of the data.
+
+# %% [markdown] question="plan" points=15
+# ## 2. The plan
+#
+# Write this part **before you train anything**, and do not change it afterwards. Which graph might
+# help, and what would its edges know that a bag of words does not? Will the model be used
+# transductively or inductively? Which score matters, and how large a gain would be worth the cost?
+# Is your test set large enough to find that gain?
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** Negation joins nearby words, so a window graph may help. New reviews keep
+# arriving, so the setting is inductive. The classes are balanced, so I use accuracy, and two points
+# would be worth it. With 400 test sentences and a quarter in dispute, the standard error is 2.5
+# points: I can find only a much larger gain.
+#
+# **Rubric.** 5: a mechanism that could be false. 5: setting and score, with reasons. 5: the gap,
+# and the power to find it.
+
+# %% [markdown] question="comparison" points=20
+# ## 3. The comparison
+#
+# Compare `svm`, a WideMLP and at least two graph models, with three seeds or more. If you tune,
+# give each the same number of trials, on validation data, and list them. Report accuracy or
+# macro-F1, time, and the paired intervals.
+
+# %% tags=["solution"]
+# BEGIN SOLUTION
+records = compare(corpus, ["svm", "widemlp-tfidf", "textgcn-inductive", "dadgnn"], seeds=3)
+print(verdict(records))
+assert len(records) == 12
+# END SOLUTION
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** All models have their defaults, so each had one trial. Each is reported by its
+# interval against the SVM, and an interval that holds zero is read as "not shown", and not as
+# "equal".
+#
+# **Rubric.** 5: the models. 5: equal tuning, away from the test set. 5: seeds and intervals. 5:
+# transductive scores are marked as such.
+
+# %% [markdown] question="controls" points=25
+# ## 4. The controls
+#
+# Run your best graph model with its edges removed, and with them rewired. Then design one
+# experiment that tests the reason that you gave in part 2. You might build edges of your own, hide
+# most of the labels, or score only the texts on which the edges should matter.
+
+# %% tags=["solution"]
+# BEGIN SOLUTION
+from gnntext_course.intervals import differences
+from gnntext_course.results import unpack_correct
+
+runs = {"window": [record for record in records if record["model"] == "dadgnn"]}
+for edges in ["none", "random"]:
+    runs[edges] = compare(corpus, ["dadgnn"], seeds=3, settings={"edges": edges})
+right = {name: np.array([unpack_correct(run) for run in found]) for name, found in runs.items()}
+negated = pd.Series(corpus.split()[1].texts).str.contains(r"\bnot\b|n't|\bnever\b").to_numpy()
+print(differences(right, "window").round(2))
+print(differences({name: rows[:, negated] for name, rows in right.items()}, "window").round(2))
+# END SOLUTION
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** If the edges carry negation, removing them should cost more on sentences with
+# "not", "n't" or "never" than on the rest. The list was fixed in advance. The subset is small, so
+# its interval is wide, and the report says which gains it still allows.
+#
+# **Rubric.** 10: both controls, with intervals. 10: an experiment that follows from the plan. 5: a
+# fair reading of it.
+
+# %% [markdown] question="mistakes" points=10
+# ## 5. The mistakes
+#
+# Read at least 30 test texts on which your best graph model and the baseline disagree. Sort them
+# into kinds, and count each kind. Are some of the labels wrong?
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** A good answer draws the texts at random, from both directions of disagreement,
+# and counts kinds such as negation, irony, unknown words and doubtful labels. It changes no model
+# afterwards.
+#
+# **Rubric.** 5: a fair sample. 5: kinds and counts, tied to the plan.
+
+# %% [markdown] question="verdict" points=15
+# ## 6. The verdict
+#
+# In at most 300 words, for a colleague who has not taken the course: did you need the graph? Give
+# the interval and the cost, and say what would change your mind.
+
+# %% [markdown] tags=["solution"]
+# **Model answer.** A good answer names the model to use, and gives its difference from the baseline
+# with the interval. It says whether the controls credit the edges, and compares the times. It
+# limits the claim to this corpus and these models, and names the test set that would settle what is
+# still open.
+#
+# **Rubric.** 7: the claim matches the evidence. 4: cost. 4: limits, in plain words.

@@ -1,0 +1,127 @@
+"""One assignment through the whole grader, as a class really hands it in."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import jupytext
+import nbformat
+import psutil
+import pytest
+
+from scripts.assignments import MASTERS, STUDENTS, build, role
+from scripts.notebooks import ROOT
+
+NAME = "a1_laplacians"
+
+
+def gnntext(*arguments, cwd):
+    command = [sys.executable, "-m", "gnntext_course", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+
+
+def submission(last_cell="", solved=5):
+    """The student's notebook, with its first functions filled in and no experiment."""
+    notebook = nbformat.read(STUDENTS / f"{NAME}.ipynb", 4)
+    answers = [cell.source for cell in jupytext.read(MASTERS[0]).cells if role(cell) == "solution"]
+    for cell in notebook.cells:
+        for answer in answers[:solved]:
+            if cell.source.split("\n")[0] == answer.split("\n")[0]:
+                cell.source = answer
+    notebook.cells = [cell for cell in notebook.cells if "load_corpus" not in cell.source]
+    notebook.cells.append(nbformat.v4.new_code_cell(last_cell))
+    return notebook
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["submission"]: row for row in csv.DictReader(file)}
+
+
+@pytest.fixture
+def room(tmp_path):
+    (tmp_path / "autograders").mkdir()
+    (tmp_path / "class").mkdir()
+    build(MASTERS[0], tmp_path, tmp_path / "autograders", seed="secret")
+    return tmp_path
+
+
+def test_each_fault_stays_in_its_own_row(room):
+    stripped = submission(solved=2) | {"metadata": {}}
+    other = submission() | {"metadata": {"otter": {"assignment_name": "a2_aggregation"}}}
+    files = {
+        "=1+1.ipynb": json.dumps(submission()),
+        "blank.ipynb": json.dumps(submission(solved=0)),
+        "corrupt.ipynb": json.dumps(submission())[:500],
+        "crash.ipynb": json.dumps(submission("import os; os._exit(1)")),
+        "other.ipynb": json.dumps(other),
+        "陳 (1)/renamed.txt": json.dumps(stripped),
+        "typo.ipynb": json.dumps(submission("def smooth(A, y, mu): return y\nundefined")),
+        ".ipynb_checkpoints/typo-checkpoint.ipynb": "{}",
+    }
+    for name, text in files.items():
+        (room / "class" / name).parent.mkdir(exist_ok=True)
+        (room / "class" / name).write_text(text)
+    done = gnntext("grade", "1", "class", cwd=room)
+    assert done.returncode == 0, done.stderr
+    table = rows(room / "grades/grades.csv")
+    assert {name: (row["status"], row["autograded"]) for name, row in table.items()} == {
+        "'=1+1.ipynb": ("graded", "60.0"),
+        "blank.ipynb": ("no answers found", "0.0"),
+        "corrupt.ipynb": ("unreadable", ""),
+        "crash.ipynb": ("crashed", ""),
+        "other.ipynb": ("other assignment", ""),
+        "陳 (1)/renamed.txt": ("graded, with notes", "20.0"),
+        "typo.ipynb": ("graded, with notes", "50.0"),
+    }
+    assert [table["typo.ipynb"][name] for name in ["q4_chebyshev", "q7_response"]] == ["15.0", ""]
+    feedback = (room / "grades/feedback/typo.ipynb.txt").read_text(encoding="utf-8")
+    assert "NameError" in feedback and "The gradient is not zero" in feedback
+    assert "nx." not in feedback and "expect(" not in feedback
+
+
+def test_an_endless_loop_leaves_no_process_and_earlier_marks_are_kept(room):
+    sleeper = f"[sys.executable, '-c', 'import time; time.sleep(600)', {str(room)!r}]"
+    code = f"import subprocess, sys\nsubprocess.Popen({sleeper}, start_new_session=True)\n"
+    code += f"open({str(room / 'started')!r}, 'w').close()\nwhile True: pass"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    nbformat.write(notebook, room / "class/loop.ipynb")
+    (room / "grades").mkdir()
+    (room / "grades/grades.csv").write_text("marks given by hand")
+    gnntext("grade", room / f"autograders/{NAME}.zip", "class", "--timeout", 30, cwd=room)
+    assert rows(room / "grades/grades.csv")["loop.ipynb"]["status"] == "timeout"
+    assert (room / "started").exists()
+    for process in psutil.process_iter(["cmdline", "environ"]):
+        assert str(room) not in (process.info["cmdline"] or [])
+        assert "GNNTEXT_GRADING" not in (process.info["environ"] or {})
+    (kept,) = (room / "grades").glob("grades-before-*.csv")
+    assert kept.read_text() == "marks given by hand"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["2", "class"], "make assignments"), (["1", "class"], "not a folder with submissions")],
+)
+def test_a_clear_error(room, arguments, message):
+    done = gnntext("grade", *arguments, cwd=room)
+    assert done.returncode == 1 and message in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_neither_the_wheel_nor_the_students_copy_holds_a_solution(tmp_path):
+    source = tmp_path / "source"
+    for name in ["gnntext_course", "instructor", "notebooks/assignments"]:
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ["pyproject.toml", "README.md", "LICENSE", ".gitattributes"]:
+        shutil.copy(ROOT / name, source)
+    git = ["git", "-c", "user.name=test", "-c", "user.email="]
+    wheel = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--no-build-isolation", "."]
+    for step in ["init -q", "add .", "commit -qm x", "archive -o public.zip HEAD"]:
+        subprocess.run([*git, *step.split()], cwd=source, check=True)
+    subprocess.run(wheel, cwd=source, check=True)
+    for path in [source / "public.zip", *source.glob("*.whl")]:
+        with zipfile.ZipFile(path) as archive:
+            assert "gnntext_course/checks.py" in archive.namelist()
+            assert not any(b"BEGIN SOLUTION" in archive.read(name) for name in archive.namelist())

@@ -1,0 +1,185 @@
+"""Make each assignment's student notebook and autograder from its master, through otter-grader.
+
+    python -m scripts.assignments [--seed SECRET] [MASTER ...]
+
+book/instructor.md describes a master's cells. Without a seed, no autograder is made.
+"""
+
+import argparse
+import ast
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jupytext
+import nbformat
+import yaml
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from otter.assign import main as otter_assign
+
+from gnntext_course.grading import FORMAT_VERSION
+from scripts.notebooks import ROOT, first_code_cell, set_up_cell
+
+MASTERS = sorted(ROOT.glob("instructor/assignments/*.py"))
+STUDENTS = ROOT / "notebooks/assignments"
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+HOW_TO = """\
+> **How it works.** Replace each `...` with your code, and keep each function's name and arguments.
+> The cell after a function checks it on small cases, and says *not attempted*, *wrong* with a hint,
+> or *right*. The marks also come from hidden cases, and a function that calls PyG earns none.
+> Before you hand in the `.ipynb` file, restart the kernel and run every cell."""
+
+
+def role(cell: NotebookNode) -> str:
+    return next(iter(cell.metadata.get("tags", [])), "")
+
+
+@dataclass
+class Question:
+    name: str
+    points: int
+    banned: str
+    cells: list[NotebookNode] = field(default_factory=list)
+
+    def having(self, *roles: str) -> list[NotebookNode]:
+        return [cell for cell in self.cells if role(cell) in roles]
+
+
+def parts(master: NotebookNode) -> list[NotebookNode | Question]:
+    """A question runs from the cell that names it to its last solution or test."""
+    found: list[NotebookNode | Question] = []
+    for cell in master.cells:
+        questions = [part for part in found if isinstance(part, Question)]
+        if name := cell.metadata.get("question"):
+            settings = cell.metadata["points"], cell.metadata.get("banned", "")
+            found.append(Question(f"q{len(questions) + 1}_{name}", *settings, [cell]))
+        elif role(cell) in ("solution", "test", "hidden"):
+            start = found.index(questions[-1]) + 1
+            questions[-1].cells += [*found[start:], cell]
+            del found[start:]
+        else:
+            found.append(cell)
+    return found
+
+
+def standalone(test: NotebookNode, question: Question, master: NotebookNode, seed: str) -> str:
+    """Otter keeps nothing of a test but its function, so all that it needs is moved inside."""
+    needed = ["imports", "helpers"] if role(test) == "hidden" else ["imports"]
+    lines = [cell.source for cell in master.cells if role(cell) in needed]
+    lines.append("from gnntext_course.checks import own_work")
+    if role(test) == "hidden":
+        number = int(hashlib.sha256(f"{seed} {question.name}".encode()).hexdigest()[:8], 16)
+        lines.append(f"rng = np.random.default_rng({number})")
+    for argument in ast.parse(test.source).body[0].args.args:
+        lines.append(f"{argument.arg} = own_work({argument.arg}, {question.banned!r})")
+    header, body = test.source.split("\n", 1)
+    prelude = textwrap.indent("\n".join(lines), "    ")
+    return "# HIDDEN\n" * (role(test) == "hidden") + f"{header}\n{prelude}\n{body}"
+
+
+def for_otter(master: NotebookNode, seed: str, settings: dict) -> NotebookNode:
+    """The master, with the raw cells by which otter knows its parts."""
+
+    def block(kind: str, cells: list[NotebookNode], config: str = "") -> list[NotebookNode]:
+        return [new_raw_cell(f"# BEGIN {kind}\n{config}"), *cells, new_raw_cell(f"# END {kind}")]
+
+    cells = [new_raw_cell(f"# ASSIGNMENT CONFIG\n{yaml.dump(settings)}")]
+    for part in parts(master):
+        if not isinstance(part, Question):
+            cells += [part] * (role(part) != "helpers")
+            continue
+        tests = [standalone(test, part, master, seed) for test in part.having("test", "hidden")]
+        answer = new_markdown_cell(
+            "*Write your answer here.*", metadata={"tags": ["otter_include"]}
+        )
+        inner = part.having("") + block("PROMPT", [])  # or otter asks for prose before the code
+        inner += block("SOLUTION", part.having("solution") + [answer] * (not tests))
+        inner += block("TESTS", [new_code_cell(test) for test in tests]) if tests else []
+        config = {"name": part.name, "points": part.points, "manual": not tests}
+        cells += block("QUESTION", inner, yaml.dump(config))
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+
+
+def for_students(notebook: NotebookNode, questions: list[Question]) -> NotebookNode:
+    """Put the public tests in the place of otter's checks, so that students need no other file."""
+    checks = {}
+    for question in questions:
+        for test in question.having("test"):
+            arguments = [ast.parse(test.source).body[0].name]
+            arguments += [f'banned="{question.banned}"'] * bool(question.banned)
+            call = f"check({', '.join(arguments)})"
+            checks[f'grader.check("{question.name}")'] = f"{test.source}\n\n\n{call}"
+    for cell in notebook.cells:
+        source = checks.get(cell.source, cell.source)
+        for marker in ("<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"):
+            source = source.replace(marker, "")
+        cell.source, cell.metadata = source.strip(), {}
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
+    notebook.cells[1:1] = [new_markdown_cell(HOW_TO)] * bool(checks)
+    set_up = first_code_cell(notebook)
+    set_up.source, set_up.metadata = set_up_cell(), {"tags": ["hide-cell"]}
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    return notebook
+
+
+def build(source: Path, students: Path, autograders: Path | None, seed: str = "") -> None:
+    """``autograders`` holds the package's wheel, if Gradescope is to install it from the zip."""
+    master, name = jupytext.read(source), source.stem
+    questions = [part for part in parts(master) if isinstance(part, Question)]
+    tested = autograders is not None and any(question.having("test") for question in questions)
+    wheels = sorted(autograders.glob("*.whl"))[-1:] if tested else []
+    settings = {
+        "name": name,
+        "init_cell": False,
+        "export_cell": False,
+        "generate": tested,
+        "show_question_points": True,
+        "suppress_no_tests_warning": True,
+        "tests": {"files": True, "ok_format": False},
+        "requirements": [f"/autograder/source/{wheel.name}" for wheel in wheels],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(for_otter(master, seed, settings), Path(folder, f"{name}.ipynb"))
+        otter_assign(f"{folder}/{name}.ipynb", f"{folder}/out", no_run_tests=True)
+        notebook = nbformat.read(Path(folder, f"out/student/{name}.ipynb"), 4)
+        nbformat.write(for_students(notebook, questions), students / f"{name}.ipynb")
+        if tested:
+            (made,) = Path(folder).glob("out/autograder/*.zip")
+            points = {question.name: question.points for question in questions}
+            course = {"format_version": FORMAT_VERSION, "name": name, "questions": points}
+            with zipfile.ZipFile(made, "a") as archive:
+                archive.writestr("course.json", json.dumps(course, indent=1))
+                for wheel in wheels:
+                    archive.write(wheel, wheel.name)
+            shutil.move(made, autograders / f"{name}.zip")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("masters", nargs="*", type=Path, default=MASTERS)
+    parser.add_argument("--seed", default="", help="any secret text; it makes the hidden inputs")
+    arguments = parser.parse_args()
+    if not arguments.masters:
+        sys.exit("There is no master in instructor/assignments. This may be a students' copy.")
+    autograders = ROOT / "autograders" if arguments.seed else None
+    if autograders:
+        shutil.rmtree(ROOT / "build", ignore_errors=True)  # setuptools would pack its stale files
+        pip = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--no-build-isolation"]
+        subprocess.run([*pip, "-w", autograders, ROOT], check=True)
+    for source in arguments.masters:
+        build(source, STUDENTS, autograders, arguments.seed)
+    made = "and the autograders in autograders/" if autograders else "and, with no seed, no more"
+    print(f"Made the notebooks in notebooks/assignments/, {made}.")
+
+
+if __name__ == "__main__":
+    main()
