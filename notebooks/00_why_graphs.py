@@ -837,6 +837,59 @@ show(
 # 4. Attention needs one step. It costs $O(\ell^2)$, and must be told the positions.
 # 5. A graph lets us choose the connections. A word graph is sparse, and shortens paths where words repeat.
 #
+# ## Quiz
+#
+# **Q1.** A word occurs ten times in every document of a corpus. What is its TF-IDF weight?
+#
+# - (a) The largest in each document
+# - (b) 10
+# - (c) 0
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** Its IDF is $\ln(n/n) = 0$, whatever its count. A word that is everywhere cannot tell
+# documents apart.
+#
+# </details>
+#
+# **Q2.** You try twenty settings, and report the best test accuracy. What is wrong?
+#
+# - (a) The score includes that setting's luck on the test set
+# - (b) Nothing, since no weight was fitted to the test set
+# - (c) Twenty settings are too few
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** Choosing is a kind of fitting. Choose on validation data, and use the test set once.
+#
+# </details>
+#
+# **Q3.** Why are "good" and "bad" near each other as word vectors?
+#
+# - (a) They have the same length
+# - (b) They occur in the same contexts
+# - (c) The vectors were trained on sentiment labels
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** The vectors factorise a table of which words stand together. No label is used, and
+# opposites keep the same company.
+#
+# </details>
+#
+# **Q4.** When does a word graph need fewer steps than a CNN with the same window?
+#
+# - (a) Always
+# - (b) When the text is short
+# - (c) When a repeated word gives a short cut
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** With no repeated word the two have the same wiring. Short texts repeat least, and so gain
+# least.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** Which of these must give "the dog bit the man" and "the man bit the dog" the same

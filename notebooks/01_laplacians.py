@@ -840,6 +840,60 @@ show("Accuracy is about 70 percent for the first four steps, then falls to 50 an
 # 4. $\hat A$ is a low-pass filter with response $1 - \lambda$, and its self-loops keep $\lambda$ below 2.
 # 5. A few steps of it help when the labels are smooth on the graph. Many steps leave only the degrees.
 #
+# ## Quiz
+#
+# **Q1.** A signal has $x^\top L x = 0$. What follows?
+#
+# - (a) $x$ is zero
+# - (b) $x$ is constant on the whole graph
+# - (c) $x$ is constant on each component
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** No edge may see a difference. Nothing ties one component to another, so (b) holds only in
+# a connected graph.
+#
+# </details>
+#
+# **Q2.** Which eigenvector of $L$ suggests how to split a connected graph in two?
+#
+# - (a) The first
+# - (b) The second
+# - (c) The last
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** The first is constant. The second is the smoothest signal that sums to zero. The last is
+# the roughest, and tends to separate neighbours.
+#
+# </details>
+#
+# **Q3.** What does $\hat A^t x$ tend to, in a connected graph?
+#
+# - (a) Zero
+# - (b) The mean of $x$, at every node
+# - (c) A multiple of the vector of the $\sqrt{\tilde d_i}$
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** Only the frequency 0 has response 1, and its eigenvector follows the roots of the degrees.
+# It is constant only if all degrees are equal.
+#
+# </details>
+#
+# **Q4.** What do the self-loops in $\hat A$ prevent?
+#
+# - (a) A signal that swings for ever on a bipartite graph
+# - (b) Over-smoothing
+# - (c) Negative eigenvalues of $\hat A$
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** They keep every frequency below 2, so every response is above $-1$. Responses may still be
+# negative, and many steps still over-smooth.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** An unweighted graph has 100 nodes, 300 edges, no self-loops and 4 components. What

@@ -973,6 +973,59 @@ show(
 # 4. The same layers classify nodes, score pairs and classify graphs. They do not always beat a simple rule.
 # 5. Each layer reaches one hop further and filters once more, so deep stacks tend to make nodes alike.
 #
+# ## Quiz
+#
+# **Q1.** Which aggregator tells the neighbours {good, bad} from {good, good, bad, bad}?
+#
+# - (a) Mean
+# - (b) Max
+# - (c) Sum
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** The mean keeps proportions and the max keeps presence, and both are the same here. The sum
+# keeps counts.
+#
+# </details>
+#
+# **Q2.** You renumber the nodes. What happens to the output of a GCN layer?
+#
+# - (a) Nothing
+# - (b) Its rows are reordered in the same way
+# - (c) It changes in a way that depends on the weights
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** A layer is equivariant. It takes a readout to make the network invariant, which is (a).
+#
+# </details>
+#
+# **Q3.** In link prediction, why must a test edge be removed from `edge_index`?
+#
+# - (a) To save memory
+# - (b) A message along it makes its ends alike, which gives the answer away
+# - (c) Otherwise the graph has too few negatives
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** The edges are both the input and the answer. In this chapter, that leak gave the best
+# score in the table.
+#
+# </details>
+#
+# **Q4.** How does PyG batch graphs of different sizes?
+#
+# - (a) As one graph with no edges between the parts
+# - (b) By padding each to the largest
+# - (c) By cutting each to the smallest
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** The adjacency matrix is block diagonal, so the layers need no change. Only the readout
+# needs the vector `batch`.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** How many parameters has `GNN([1433, 16, 7])`? How does the answer change if the

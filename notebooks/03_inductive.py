@@ -740,6 +740,60 @@ show(
 # 5. Here an IDF leak did nothing, a vocabulary leak little and a PMI leak more. A label leak did far
 #    more than all three.
 #
+# ## Quiz
+#
+# **Q1.** A GCN trains on the whole graph, with the test labels masked. Which setting is that?
+#
+# - (a) Inductive, since no test label is used
+# - (b) Transductive
+# - (c) Invalid
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** The test nodes' features and edges take part in training. That is fair, as long as it is
+# reported as transductive.
+#
+# </details>
+#
+# **Q2.** Does GraphSAGE's sampling make an experiment inductive?
+#
+# - (a) Yes, because it reads only a few neighbours
+# - (b) Yes, because it has no parameter for each node
+# - (c) No: that depends on which graph it samples from
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** On the whole graph, our sampler touched nearly every test node. The setting belongs to the
+# experiment.
+#
+# </details>
+#
+# **Q3.** You replace the test texts, train again with the same seed, and the weights change. What
+# do you know?
+#
+# - (a) The fit is not inductive
+# - (b) The test labels have leaked
+# - (c) The model overfits
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** Something read the test texts, perhaps just the vocabulary. To test for a label leak,
+# change the labels instead.
+#
+# </details>
+#
+# **Q4.** Which leak can score above chance when the labels are coin tosses?
+#
+# - (a) IDF from all the texts
+# - (b) Word vectors from all the texts
+# - (c) Choosing words by all the labels
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** The other two never see the coins, so random labels cannot reveal them.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** Is each experiment transductive, inductive or invalid? (a) A GCN is trained on a

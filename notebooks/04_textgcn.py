@@ -586,6 +586,60 @@ pd.DataFrame(rows, columns=["documents", "nodes", "edges", "dense MB", "sparse M
 # 5. Our scores match the paper's, but a linear SVM does about as well or better. On R8 the graph
 # pays when labels are few.
 #
+# ## Quiz
+#
+# **Q1.** Which edges does TextGCN's graph lack?
+#
+# - (a) Document to document
+# - (b) Document to word
+# - (c) Word to word
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** Documents meet only through their words, in two steps. That is why the network has two
+# layers.
+#
+# </details>
+#
+# **Q2.** Two words share many windows, and yet have no edge. Why?
+#
+# - (a) Their TF-IDF is zero
+# - (b) They share no more than chance would give
+# - (c) They are in different documents
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** PMI compares the shared windows with what the two words' frequencies predict. Common words
+# share many by chance.
+#
+# </details>
+#
+# **Q3.** What limits the size of TextGCN's corpus in practice?
+#
+# - (a) The $N \times N$ identity matrix
+# - (b) The dense $N \times N$ adjacency matrix
+# - (c) Each step needs all the edges and all of $W_0$
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** Neither dense matrix is ever built. But there are no mini-batches, so the whole sparse
+# graph must fit on one device.
+#
+# </details>
+#
+# **Q4.** On R8, when was transductive TextGCN clearly ahead of the SVM?
+#
+# - (a) With all the labels
+# - (b) With 5% of the labels
+# - (c) With no word–word edges
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** It could use the unlabelled documents, and the SVM could not. With all the labels the SVM
+# was at least as good.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** A corpus has 1,000 documents, 5,000 words and 4 classes, and $h = 200$. How many

@@ -483,6 +483,58 @@ if RERUN:
 # 4. The readout gates each node, then adds a mean and a maximum. Batches need no padding.
 # 5. It beats the SVM on MR by four points, and does so just as well with no edges.
 #
+# ## Quiz
+#
+# **Q1.** "Good" occurs twice in each of three documents. How many nodes does it have in a batch of
+# the three?
+#
+# - (a) 1
+# - (b) 3
+# - (c) 6
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** It has one in each document's graph. TextGCN would give it one in all.
+#
+# </details>
+#
+# **Q2.** How can TextING use a word that training never saw?
+#
+# - (a) The word has a pretrained vector, in the same space as the known ones
+# - (b) It borrows a neighbour's vector
+# - (c) It retrains on the new document
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** The network learns a function of vectors, and freezing them keeps old and new words
+# comparable.
+#
+# </details>
+#
+# **Q3.** A node's update gate is near 0. What happens to its state?
+#
+# - (a) It becomes zero
+# - (b) It becomes the candidate
+# - (c) It stays as it was
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** The new state is $z \odot \tilde h + (1 - z) \odot h$. A gate near 1 would give (b).
+#
+# </details>
+#
+# **Q4.** TextING beats the SVM on MR by four points. What shows whether the graph is the cause?
+#
+# - (a) The attention weights
+# - (b) The same model with no edges
+# - (c) A comparison with TextGCN
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** Only that control changes the graph and nothing else. Here it did just as well.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** Count TextING's trained parameters for $m = 100$, $h = 96$ and two classes. How does

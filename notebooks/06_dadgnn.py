@@ -485,6 +485,60 @@ if RERUN:
 # 4. On a symmetric graph $T$ is a polynomial filter. It is low-pass unless the $\zeta_n$ differ in sign.
 # 5. Our scores are near the paper's. On MR no part of the graph machinery adds to them measurably.
 #
+# ## Quiz
+#
+# **Q1.** What does decoupling separate?
+#
+# - (a) Training nodes from test nodes
+# - (b) One head from another
+# - (c) Transforming the features from propagating them
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** An MLP transforms each word once, so more hops no longer mean more ReLU layers to train.
+#
+# </details>
+#
+# **Q2.** How should you compute $A^4 H$?
+#
+# - (a) As $A(A(A(AH)))$
+# - (b) As $(A^2)^2 H$
+# - (c) From the eigenvectors of $A$
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** Four sparse products keep everything small. Powers of $A$ fill up, and $A$ need not have
+# orthogonal eigenvectors.
+#
+# </details>
+#
+# **Q3.** Every $\zeta_n$ is positive. On a symmetric graph, which frequency is passed most
+# strongly?
+#
+# - (a) The highest
+# - (b) The lowest
+# - (c) It depends on the $\zeta_n$
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** $|g(\lambda)| \le \sum_n \zeta_n = g(0)$. A high-pass filter needs coefficients of both
+# signs.
+#
+# </details>
+#
+# **Q4.** Why did a GCN of 16 layers still classify MR well?
+#
+# - (a) It did not over-smooth
+# - (b) It had a residual connection
+# - (c) Its nodes are pooled in the end, so they need not differ
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** Smoothing never mixes two documents. It also had no dropout between layers and no weight
+# decay, which helped it to train.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** With a window of 5, $K = 4$ and two layers, how many tokens away can a word hear

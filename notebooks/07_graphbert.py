@@ -734,6 +734,60 @@ pd.Series(shares).map("{:.0%}".format).to_frame("")
 # 4. It can be pre-trained with no labels, then fine-tuned or clustered.
 # 5. Measured fairly, it ties with a GCN. The context and the residual matter, and the position embeddings hardly do.
 #
+# ## Quiz
+#
+# **Q1.** What chooses the context of node $i$?
+#
+# - (a) Its nearest nodes by hops
+# - (b) The largest entries of row $i$ of $S$
+# - (c) The largest entries of column $i$ of $S$
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** The column is personalised PageRank, which favours hubs. Hops alone ignore how many paths
+# there are.
+#
+# </details>
+#
+# **Q2.** A node can reach fewer than $k$ others. What fills its context?
+#
+# - (a) Padding that is masked
+# - (b) The nodes with the lowest numbers
+# - (c) Copies of the target
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** Strangers would bring in unrelated features, and copies would change the target's weight
+# in the mean.
+#
+# </details>
+#
+# **Q3.** Graph-BERT still works at 50 layers. What did our control credit for that?
+#
+# - (a) The attention
+# - (b) The pre-training
+# - (c) The residual
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** A GCN with the same residual also worked at 50 layers.
+#
+# </details>
+#
+# **Q4.** The authors' code reports the best test accuracy over all epochs. What did that add in our
+# runs?
+#
+# - (a) Nothing
+# - (b) About a point
+# - (c) About five points
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** It added between half a point and a point and a half. A maximum over noisy scores collects
+# their noise.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** Which of the four embeddings of a node stay the same in every subgraph that holds it? In

@@ -693,6 +693,58 @@ print(*missing, sep="\n")
 # 4. To learn what a graph adds, remove its edges and rewire them, and change nothing else.
 # 5. With all the labels, no graph lifted a model above a bag of words, and pretraining did. With few, a corpus graph helped.
 #
+# ## Quiz
+#
+# **Q1.** An SVM's deviation over five seeds is zero. How well is its accuracy on new texts known?
+#
+# - (a) Exactly
+# - (b) To within the luck of the test set
+# - (c) Not at all
+#
+# <details><summary>Answer</summary>
+#
+# **(b)** Seeds are one source of luck, and the sample of test documents is the other. More seeds do
+# not reduce the second.
+#
+# </details>
+#
+# **Q2.** A difference has the interval $-1.5$ to $+2.5$ points. What may you say?
+#
+# - (a) The models are equally good
+# - (b) The new model is better by half a point
+# - (c) These data do not show which is better
+#
+# <details><summary>Answer</summary>
+#
+# **(c)** The data allow any difference in the interval, including one that would matter.
+#
+# </details>
+#
+# **Q3.** Why do transductive and inductive scores need separate columns?
+#
+# - (a) One model has seen the test texts, and the other has not
+# - (b) They use different test sets
+# - (c) Transductive models use the test labels
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** The test set is the same, and neither reads its labels. But they solve different problems.
+#
+# </details>
+#
+# **Q4.** Three p-values are 0.02, 0.02 and 0.02. How many pass Holm's method at 5%?
+#
+# - (a) None
+# - (b) Two
+# - (c) All three
+#
+# <details><summary>Answer</summary>
+#
+# **(a)** The least is multiplied by 3. That gives 0.06, which fails, and the method stops at the
+# first failure.
+#
+# </details>
+#
 # ## Exercises
 #
 # **1. Recall.** The paper's WideMLP has 31.3 million weights. Where are they, and how many does one
