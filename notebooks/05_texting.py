@@ -511,7 +511,7 @@ if RERUN:
 #
 # </details>
 #
-# **Q3.** A node's update gate is near 0. What happens to its state?
+# **Q3.** In this chapter's equations, a node's update gate is near 0. What happens to its state?
 #
 # - (a) It becomes zero
 # - (b) It becomes the candidate
@@ -520,6 +520,7 @@ if RERUN:
 # <details><summary>Answer</summary>
 #
 # **(c)** The new state is $z \odot \tilde h + (1 - z) \odot h$. A gate near 1 would give (b).
+# Beware that PyTorch's `GRUCell` has $z$ and $1 - z$ the other way round.
 #
 # </details>
 #

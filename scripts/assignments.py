@@ -60,6 +60,8 @@ def parts(master: NotebookNode) -> list[NotebookNode | Question]:
         questions = [part for part in found if isinstance(part, Question)]
         if name := cell.metadata.get("question"):
             settings = cell.metadata["points"], cell.metadata.get("banned", "")
+            if modules := " or ".join(f"`{module}`" for module in settings[1].split()):
+                cell = new_markdown_cell(f"{cell.source}\n\nThis function may not call {modules}.")
             found.append(Question(f"q{len(questions) + 1}_{name}", *settings, [cell]))
         elif role(cell) in ("solution", "test", "hidden"):
             start = found.index(questions[-1]) + 1

@@ -37,8 +37,7 @@ def random_graph(sizes=(9, 14)):
 # edge $(i, j)$ with weight $w$ holds $\sqrt w$ at $i$ and $-\sqrt w$ at $j$. So $Bx$ lists the
 # weighted differences across the edges, $\lVert Bx \rVert^2$ is the roughness, and $B^\top B = L$.
 #
-# Return $B$, dense or sparse, with its rows in the order of `edges`. There are no self-loops. Do
-# not use networkx.
+# Return $B$, dense or sparse, with its rows in the order of `edges`. There are no self-loops.
 
 
 # %% tags=["solution"]
@@ -258,8 +257,8 @@ def test_gradient_is_zero(smooth):
 # 2. Set the hidden labels to 0, and guess them from the sign of `smooth`, for $\mu$ from 0.1 to
 #    1,000. Do the same with $t$ steps of $\hat A$, for $t$ from 1 to 64. Show a table or a plot.
 #
-# Then explain, in about 150 words: why does one method find sentiment, and the other not? If you
-# had to report one accuracy, how would you choose $\mu$?
+# Then explain, in about 150 words: what does the sweep cut find, what does smoothing find, and why
+# do they differ? If you had to report one accuracy, how would you choose $\mu$?
 
 # %%
 from sklearn.feature_extraction.text import TfidfVectorizer

@@ -220,8 +220,8 @@ def test_pair_norm_against_pyg(pair_norm):
 #
 # For $K = 0, 1, 2, 4, \dots, 64$, score $\hat A^K X$, and the same with `pair_norm` after every
 # step. For both, also record the **share of the first singular value**,
-# $\sigma_1^2 / \sum_k \sigma_k^2$, which is 1 when all rows lie on one line. Show a table or a
-# plot.
+# $\sigma_1^2 / \sum_k \sigma_k^2$, which is 1 when all rows lie on one line through the origin.
+# Show a table or a plot.
 #
 # Explain in about 150 words: what does PairNorm prevent, and what does it not? Did the graph help?
 

@@ -160,8 +160,9 @@ def test_planted_copies(near_copies):
 # - otherwise `"transductive"` if they depend on the test texts;
 # - otherwise `"inductive"`.
 #
-# Choose your changes with care. A leak may read no more than the count of each class, the lengths
-# of the texts, or the size of the vocabulary. It may change the *shape* of the weights.
+# Choose your changes with care. Compare the weights exactly. A leak may read as little as the count
+# of each class, the lengths of the texts, or the size of the vocabulary. It may change the *shape*
+# of the weights.
 
 
 # %% tags=["solution"]
@@ -222,7 +223,8 @@ def test_planted_leaks(audit):
 # ## 5. Repair the pipeline
 #
 # The author of `leaky` says that it is inductive. It has **three** leaks. Find them, and write
-# `repaired`: the same steps, with no leak. Your `audit` can tell you when you are done, given
+# `repaired`: the same steps, with no leak. Keep the search for `C`, on any fifth of the rows that
+# it may use. Your `audit` can tell you whether a leak is left, given
 # `lambda *data: repaired(*data)[0]`.
 
 # %%

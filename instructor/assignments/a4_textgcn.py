@@ -5,8 +5,7 @@
 # the graph, and replace the network by a linear model that trains in a moment. That makes it cheap
 # to ask which of the choices matter.
 #
-# *About 3 hours. It needs chapter 4, NumPy and SciPy. The marked functions may not call
-# `gnntext_course.graphs`.*
+# *About 3 hours. It needs chapter 4, NumPy and SciPy.*
 
 # %%
 # Set-up
@@ -222,8 +221,8 @@ def test_against_the_whole_matrix(two_hops):
 # %% [markdown] question="experiment" points=20
 # ## 5. Experiment: which edges matter?
 #
-# The next cell prepares 3,000 review sentences. `score(F, labels, seed)` trains logistic regression
-# on that many rows of `F`, and returns its accuracy on 1,000 others. The seed chooses the rows.
+# The next cell prepares 3,000 review sentences. `score(F, size, seed)` trains logistic regression
+# on `size` rows of `F`, and returns its accuracy on 1,000 others. The seed chooses the rows.
 #
 # Compare five sets of features: TF-IDF alone; and `two_hops` with TF-IDF and PMI, with TF-IDF and
 # NPMI, with BM25 and NPMI, and with BM25 and NPMI pruned to `k=10`. Use a window of 20, with 200
@@ -249,9 +248,9 @@ counts = word_counts(documents, V)
 T, P = tfidf(counts)[0], positive_pmi(documents, V, window=20)
 
 
-def score(F, labels, seed):
+def score(F, size, seed):
     F, rows = unit_length(F), np.random.default_rng(seed).permutation(3000)
-    model = LogisticRegression(class_weight="balanced").fit(F[rows[:labels]], y[rows[:labels]])
+    model = LogisticRegression(class_weight="balanced").fit(F[rows[:size]], y[rows[:size]])
     return 100 * model.score(F[rows[2000:]], y[rows[2000:]])
 
 

@@ -283,9 +283,9 @@ assert max(static) < 0.5 and min(dynamic) > 0.95
 # ## 6. Explain: could DADGNN learn a high-pass filter?
 #
 # Fit $g(\lambda) = \lambda^2$ with $K = 2$, by hand. Then suppose that one head applies this $T$,
-# with the symmetric $\hat A$ on a graph whose nodes all have one degree, and that the readout is a
-# plain sum. What are the logits? What does that tell you about the filters that training is likely
-# to find?
+# with the symmetric $\hat A$ on a graph whose nodes all have the same degree, and that the readout
+# is a plain sum. What are the logits? What does that tell you about the filters that training is
+# likely to find?
 
 # %% [markdown] tags=["solution"]
 # **Model answer.** $\lambda^2 = (1 - (1 - \lambda))^2$, so $\zeta = (1, -2, 1)$. With equal

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Assignment 7: telling a transformer about a graph
 #
-# Graph-BERT chooses a context by pushes, and describes the graph by three embeddings that chapter 7
-# found of little use. You build other answers to both problems, and test one of them on a task
-# where structure is everything.
+# Chapter 7's Graph-BERT chooses a context by pushes, and describes the graph by three embeddings
+# that proved of little use. You build other answers to both problems, and test one of them on a
+# task where structure is everything.
 #
 # *About 3 hours. It needs chapter 7, NumPy and PyTorch. Adjacency matrices here are dense,
 # symmetric NumPy arrays.*
@@ -183,8 +183,9 @@ def test_against_hashes(wl_kernel):
 #
 # $$\mathrm{softmax}_j\Big(\frac{Q_i \cdot K_j}{\sqrt h} + b_{\,\mathrm{hops}(i, j)}\Big)\, V.$$
 #
-# Write it for a batch of subgraphs. A distance past the end of `b` uses its last entry. No node
-# attends to padding, and each subgraph has at least one real node.
+# Write it for a batch of subgraphs. A distance past the end of `b` uses its last entry. All the
+# arguments are tensors, and `padding` is true at the padded places. No node attends to those, and
+# their own rows of the output may hold anything. Each subgraph has at least one real node.
 
 
 # %% tags=["solution"]

@@ -33,7 +33,8 @@ rng = np.random.default_rng(0)  # in the autograder, it comes from the secret se
 # $$p = \min\Big(1,\ 2 \sum_{k=0}^{\min(b, c)} \binom{b + c}{k}\, 2^{-(b + c)}\Big).$$
 #
 # Compute it without `scipy.stats`. It must work when $b + c$ is 0, and when it is 3,000. Python's
-# own integers do not overflow, but NumPy's do.
+# own integers do not overflow, but floats and NumPy's integers do. So divide one integer by
+# another.
 
 
 # %% tags=["solution"]
@@ -53,6 +54,7 @@ def test_mcnemar(mcnemar):
     a, b = np.arange(10) < 8, np.arange(10) < 3
     expect(mcnemar(a, b), 2 / 32, "Five wins and no loss. The test is two-sided.")
     expect(mcnemar(a, a), 1, "Models that never disagree give p = 1.")
+    expect(mcnemar(np.arange(3000) < 1500, np.arange(3000) >= 1500), 1, "A tie gives p = 1.")
 
 
 # %% tags=["hidden"]
@@ -313,6 +315,13 @@ assert ((table["McNemar"] - table["swap"]).abs() < 0.15).all()
 # scores 77.1 with its defaults. The 60 scores are about normal, with mean 76.5 and deviation 0.8.
 # Use `expected_best` on simulated scores to find what budgets of 1, 5 and 60 would give. What can
 # the paper claim? What one experiment would you ask for?
+
+# %% tags=["solution"]
+# BEGIN SOLUTION
+trials = np.random.default_rng(0).normal(76.5, 0.8, 10_000)
+best = [expected_best(trials, budget) for budget in [1, 5, 60]]
+assert np.allclose(best, [76.5, 77.4, 78.3], atol=0.1)
+# END SOLUTION
 
 # %% [markdown] tags=["solution"]
 # **Model answer.** The expected best is about 76.5, 77.4 and 78.3: the mean plus 0, 1.2 and 2.3
