@@ -1,4 +1,4 @@
-"""The `gnntext` command."""
+"""The `gnntext` command. Each part imports PyTorch itself, so that --help need not wait for it."""
 
 import json
 import sys
@@ -7,14 +7,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
+from typer import Argument, Option
 
 from gnntext_course.data import load_corpus
-from gnntext_course.models import DEFAULT_MODELS, MODELS
-from gnntext_course.results import Record, summarize
+from gnntext_course.data.report import describe
+from gnntext_course.data.table import Table
+from gnntext_course.models import DEFAULT_MODELS, MODELS, make_classifier
+from gnntext_course.presets import preset
+from gnntext_course.results import Record
+from gnntext_course.writing import TABLE_SUFFIXES, to_csv, write_table
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Source = Annotated[
+    str, Argument(help="A file, a folder, or reviews, imdb, MR, R8, R52, Ohsumed or 20NG.")
+]
+Column = Annotated[str | None, Option(help="Its name, or its number from 1.")]
+Encoding = Annotated[str | None, Option(help="Such as big5, if it is detected wrongly.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook that has several.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Such as window=10.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON alone.")]
 
 
 @app.callback()
@@ -22,59 +37,137 @@ def gnntext() -> None:
     """Graph neural networks for text, measured against plain baselines."""
 
 
+def _load(context: typer.Context) -> Any:
+    """The corpus that a command's options name."""
+    names = ["text_column", "label_column", "split_column", "encoding", "sheet"]
+    return load_corpus(context.params["corpus"], **{name: context.params[name] for name in names})
+
+
+@app.command("data")
+def data_command(
+    context: typer.Context,
+    corpus: Source,
+    text_column: Column = None,
+    label_column: Column = None,
+    split_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    as_json: Json = False,
+) -> None:
+    """Show how a corpus is read, and what is in it."""
+    data = _load(context)
+    facts = describe(data)
+    if as_json:
+        return print(json.dumps(facts, indent=1))
+    for name, value in (facts | {"first_texts": [text[:60] for text in data.texts[:3]]}).items():
+        print(f"{name.replace('_', ' '):23}{value!r:.1000}")
+
+
 @app.command("compare")
 def compare_command(
-    corpus: Annotated[
-        str, typer.Argument(help="reviews, imdb, MR, R8, R52, Ohsumed, 20NG or a CSV file.")
-    ] = "reviews",
-    models: Annotated[
-        str, typer.Option(help=f"Comma-separated, from: {', '.join(MODELS)}.")
-    ] = ",".join(DEFAULT_MODELS),
-    seeds: Annotated[int, typer.Option(help="Runs of each model.")] = 3,
-    out: Annotated[Path, typer.Option(help="Folder for the records and the plot.")] = Path("runs"),
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A model setting, such as window=10."),
-    ] = None,
-    label_share: Annotated[float, typer.Option(help="Share of the training labels to use.")] = 1.0,
-    resume: Annotated[bool, typer.Option("--resume", help="Reuse runs saved in --out.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the records as JSON.")] = False,
+    context: typer.Context,
+    corpus: Source = "reviews",
+    models: Annotated[str, Option(help=f"From {', '.join(MODELS)}.")] = ",".join(DEFAULT_MODELS),
+    seeds: Annotated[int, Option(help="Runs of each model.")] = 3,
+    out: Annotated[Path, Option(help="Folder for the records and the plot.")] = Path("runs"),
+    assignments: Settings = None,
+    label_share: Annotated[float, Option(help="Share of the training labels to use.")] = 1.0,
+    resume: Annotated[bool, Option("--resume", help="Reuse runs saved in --out.")] = False,
+    text_column: Column = None,
+    label_column: Column = None,
+    split_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    as_json: Json = False,
 ) -> None:
     """Train several models on the same split of a corpus, and compare them."""
-    data = load_corpus(corpus)
-    settings = dict(parse_setting(assignment) for assignment in assignments or [])
+    data, settings = _load(context), dict(map(parse_setting, assignments or []))
 
-    import matplotlib.pyplot as plt  # these take seconds to load, and --help needs none of them
+    import matplotlib.pyplot as plt
 
     from gnntext_course.compare import compare
-    from gnntext_course.intervals import verdict
     from gnntext_course.plots import plot_comparison
 
     names = [name.strip().lower() for name in models.split(",") if name.strip()]
-    records = compare(
-        data,
-        names,
-        seeds,
-        settings=settings,
-        label_share=label_share,
-        out=out,
-        resume=resume,
-        on_run=_report,
-    )
+    options: Any = {"label_share": label_share, "out": out, "resume": resume, "on_run": _report}
+    records = compare(data, names, seeds, settings=settings, **options)
     plot_comparison(records)
     plt.savefig(out / "comparison.png", dpi=150)
     print(f"The records and comparison.png are in {out}", file=sys.stderr)
-    print(json.dumps(records, indent=1) if as_json else _table(records))
-    if conclusion := verdict(records):
-        print(f"\n{conclusion}", file=sys.stderr if as_json else sys.stdout)
+    print(records, file=sys.stderr if as_json else sys.stdout)
+    if as_json:
+        print(json.dumps(records, indent=1))
+
+
+@app.command("train")
+def train_command(
+    context: typer.Context,
+    corpus: Source,
+    out: Annotated[Path, Option(help="Folder for the model.")],
+    model: Annotated[str, Option(help=f"One of {', '.join(MODELS)}.")] = "svm",
+    seed: Annotated[int, Option(min=0)] = 0,
+    assignments: Settings = None,
+    text_column: Column = None,
+    label_column: Column = None,
+    split_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Train one model on every row that is not marked as a test row, and save it."""
+    data, name = _load(context), model.lower()
+
+    from gnntext_course.saving import prepare_folder, save
+
+    settings = preset(name, data.name) | dict(map(parse_setting, assignments or []))
+    classifier = make_classifier(name, **{"random_state": seed} | settings)
+    prepare_folder(out)
+    train, test = data.split() if data.is_test else (data, None)
+    extra = {"unlabeled": data.unlabeled} if MODELS[name].transductive else {}
+    save(classifier.fit(train.texts, train.labels, **extra), out)
+    print(f"Saved {name}, trained on {len(train):,} texts, in {out}")
+    if test:
+        score = classifier.score(test.texts, test.labels)
+        print(f"Accuracy on the {len(test):,} test texts, which it did not see: {score:.2%}")
+
+
+@app.command("predict")
+def predict_command(
+    folder: Annotated[Path, Argument(help="A saved model.")],
+    file: Annotated[Path, Argument(exists=True, help="A table, a text on each line, or a folder.")],
+    out: Annotated[Path | None, Option(help="A csv, tsv, jsonl or xlsx file to write.")] = None,
+    text_column: Column = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
+) -> None:
+    """Add a prediction and its probability to each row, and print the rows as CSV."""
+    if out and (out.suffix.lower() not in TABLE_SUFFIXES or out.resolve() == file.resolve()):
+        raise ValueError(f"--out must end in {', '.join(TABLE_SUFFIXES)}, and not be the input.")
+    table = Table(file, text_column, encoding=encoding, sheet=sheet, labelled=False)
+    texts, rows = table.column("text"), table.cells.copy()
+
+    from gnntext_course.saving import load
+
+    model = load(folder, device=device)
+    P = model.predict_proba(texts)
+    labels, confidence = model.classes_[P.argmax(axis=1)], P.max(axis=1).astype(float).round(4)
+    for name, values in {"prediction": labels, "probability": confidence}.items():
+        while name in rows:
+            name = f"new_{name}"
+        rows[name] = values
+    if out is None:
+        sys.stdout.buffer.write(to_csv(rows).encode(errors="replace"))
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_table(rows, out)
 
 
 @app.command("grade")
 def grade_command(
-    assignment: Annotated[str, typer.Argument(help="Its number, or its autograder's zip file.")],
-    folder: Annotated[Path, typer.Argument(help="The students' notebooks.")],
-    out: Annotated[Path, typer.Option(help="Folder for the marks and feedback.")] = Path("grades"),
-    timeout: Annotated[float, typer.Option(min=1, help="Seconds for each submission.")] = 600,
+    assignment: Annotated[str, Argument(help="Its number, or its autograder's zip file.")],
+    folder: Annotated[Path, Argument(help="The students' notebooks.")],
+    out: Annotated[Path, Option(help="Folder for the marks and feedback.")] = Path("grades"),
+    timeout: Annotated[float, Option(min=1, help="Seconds for each submission.")] = 600,
 ) -> None:
     """Mark a folder of submissions. This runs the students' code, with no sandbox."""
     from gnntext_course.grading import grade
@@ -100,21 +193,14 @@ def _report(run: Record) -> None:
     print(f"{run['model']}, seed {run['seed']}: {score}", file=sys.stderr)
 
 
-def _table(records: list[Record]) -> str:
-    table, split = summarize(records), records[0]["split"]
-    spread = table["deviation"].map(lambda value: "" if pd.isna(value) else f" ± {value:.2f}")
-    table["accuracy %"] = table["accuracy"].map("{:.2f}".format) + spread
-    table["macro-F1 %"] = table["macro_f1"].map("{:.2f}".format)
-    table["seconds"] = table["seconds"].map("{:.1f}".format)
-    columns = ["model", "setting", "seeds", "accuracy %", "macro-F1 %", "seconds"]
-    sizes = f"{split['train']:,} training and {split['test']:,} test documents"
-    return f"{records[0]['corpus']}: {sizes}\n{table[columns].to_string(index=False, col_space=9)}"
-
-
 def main() -> None:
     warnings.formatwarning = lambda message, *_: f"Warning: {message}\n"  # type: ignore[misc,assignment]
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="gnntext", standalone_mode=False))
+        status = app(sys.argv[1:] or ["--help"], prog_name="gnntext", standalone_mode=False)
     except (typer.TyperException, ValueError, TypeError, OSError, RuntimeError) as error:
         message = getattr(error, "format_message", error.__str__)()
         sys.exit(f"Error: {' '.join(message.split())}")
+    if status == 130:
+        print("Stopped. What was finished before is saved.", file=sys.stderr)
+    sys.exit(status)

@@ -1,5 +1,6 @@
 """Models × seeds on one split of a corpus, with a record of each run."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,8 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from gnntext_course import results
+from gnntext_course.comparison import Comparison
+from gnntext_course.data.benchmarks import BENCHMARKS
 from gnntext_course.data.corpus import Corpus, hold_out
 from gnntext_course.measure import hardware, measure, versions
 from gnntext_course.models import DEFAULT_MODELS, MODELS, make_classifier
@@ -27,13 +30,14 @@ def compare(
     out: str | PathLike[str] | None = None,
     resume: bool = False,
     on_run: Callable[[Record], None] | None = None,
-) -> list[Record]:
+) -> Comparison:
     """Run each model with seeds 0, 1, ... on ``corpus.split()``, and return a record per run.
 
-    Each of ``settings`` goes to the models that have it, over the benchmark's preset. With
-    ``label_share`` below 1 the seed also chooses which training labels are kept, the same for
-    every model; transductive models still see the other texts. Each record is saved in ``out`` as
-    its run ends, and with ``resume`` a run that is already there is read and not repeated.
+    In a notebook the list shows itself as a table with a verdict. Each of ``settings`` goes to the
+    models that have it, over the benchmark's preset. With ``label_share`` below 1 the seed also
+    chooses which training labels are kept, the same for every model; transductive models still see
+    the other texts. Each record is saved in ``out`` as its run ends, and with ``resume`` a run that
+    is already there is read and not repeated.
     """
     if seeds < 1 or not models or not 0 < label_share <= 1:
         raise ValueError("Give at least one model and one seed, and a label share in (0, 1].")
@@ -50,7 +54,11 @@ def compare(
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)
 
-    records = []
+    if corpus.is_test and corpus.name not in BENCHMARKS and (copies := corpus.overlap()):
+        message = f"{copies} of {len(test)} test texts are also training texts, so scores are high."
+        warnings.warn(message, stacklevel=2)
+
+    records = Comparison(train, test)
     for name, defaults in known.items():
         changes = {key: value for key, value in settings.items() if key in defaults}
         for seed in range(seeds):
@@ -74,11 +82,11 @@ def compare(
                     "fingerprints": [train.fingerprint(), test.fingerprint()],
                 },
             }
-            if resume and out and (saved := Path(out, results.record_name(record))).exists():
-                record = results.read_record(saved)
+            if resume and out and (saved := results.find_record(record, defaults, Path(out))):
+                record = saved
             else:
-                unlabeled = train.select(hidden).texts if MODELS[name].transductive else None
-                record |= _run(model, labelled, test, unlabeled)
+                others = train.select(hidden).texts + corpus.unlabeled
+                record |= _run(model, labelled, test, others if MODELS[name].transductive else None)
                 if out is not None:
                     results.write_record(record, Path(out, results.record_name(record)))
             records.append(record)
@@ -106,10 +114,11 @@ def _run(model: Any, train: Corpus, test: Corpus, unlabeled: list[str] | None) -
     """Fit and score. The test labels are used here alone, after the predictions are made."""
     with measure() as cost:
         if unlabeled is None:
-            predicted = model.fit(train.texts, train.labels).predict(test.texts)
+            P = model.fit(train.texts, train.labels).predict_proba(test.texts)
         else:
             model.fit(train.texts, train.labels, unlabeled=unlabeled + test.texts)
-            predicted = model.transduction_[len(unlabeled) :]
+            P = model.transduction_proba_[len(unlabeled) :]
+    predicted = model.classes_[P.argmax(axis=1)]
     correct = predicted == np.array(test.labels)
     record = {
         "accuracy": float(correct.mean()),
@@ -127,4 +136,8 @@ def _run(model: Any, train: Corpus, test: Corpus, unlabeled: list[str] | None) -
         "hardware": hardware(pick_device(getattr(model, "device", "cpu"))),
         "versions": versions(),
         "correct": results.pack_correct(correct),
+        "mistakes": {
+            "classes": results.pack_array(P[~correct].argmax(axis=1).astype("<u4")),
+            "per_mille": results.pack_array((1000 * P[~correct].max(axis=1)).round().astype("<u2")),
+        },
     }

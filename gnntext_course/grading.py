@@ -17,7 +17,7 @@ import pandas as pd
 import psutil
 
 from gnntext_course.progress import progress_bar
-from gnntext_course.spreadsheet import write_table
+from gnntext_course.writing import write_table
 
 FORMAT_VERSION = 1  # of course.json, which names an autograder's assignment and its questions
 _MEMORY, _FILE_SIZE = 4e9, 100e6  # bytes, for one submission

@@ -1,20 +1,25 @@
 """Tokenizers and encoders from the transformers library, which is an extra."""
 
+import json
 from functools import lru_cache
 from typing import Any
+
+
+def _transformers() -> Any:
+    try:
+        import transformers
+    except ImportError as error:
+        message = "This model needs the extra 'bert'. Install it with: pip install transformers"
+        raise RuntimeError(message) from error
+    transformers.logging.set_verbosity_error()  # it reports a new output layer as a fault
+    transformers.logging.disable_progress_bar()
+    return transformers
 
 
 def from_pretrained(kind: str, name: str, **options: Any) -> Any:
     """``transformers.<kind>.from_pretrained``, for a name on the Hugging Face hub or a folder."""
     try:
-        import transformers
-    except ImportError as error:
-        message = f"{name} needs the extra 'bert'. Install it with: pip install transformers"
-        raise RuntimeError(message) from error
-    transformers.logging.set_verbosity_error()  # it reports a new output layer as a fault
-    transformers.logging.disable_progress_bar()
-    try:
-        return getattr(transformers, kind).from_pretrained(name, **options)
+        return getattr(_transformers(), kind).from_pretrained(name, **options)
     except (OSError, ValueError) as error:
         raise OSError(
             f"Could not load {name!r}, as a folder or from the Hugging Face hub. With no network, "
@@ -38,3 +43,16 @@ def load_encoder(name: str, classes: int) -> Any:
     if lost := [key for key in new if "classifier" not in key and "pooler" not in key]:
         raise ValueError(f"The weights in {name} do not fit its configuration: {min(lost)}.")
     return network
+
+
+def rebuild_tokenizer(rules: str, **special_tokens: str) -> Any:
+    fast = _transformers().PreTrainedTokenizerFast
+    from tokenizers import Tokenizer
+
+    return fast(tokenizer_object=Tokenizer.from_str(rules), **special_tokens)
+
+
+def rebuild_encoder(config: str) -> Any:
+    """An encoder of a saved shape, with random weights."""
+    shape = _transformers().AutoConfig.for_model(**json.loads(config))
+    return _transformers().AutoModelForSequenceClassification.from_config(shape)

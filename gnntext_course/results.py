@@ -13,18 +13,28 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from gnntext_course.writing import write_whole
+
 FORMAT_VERSION = 1
 Record = dict[str, Any]
 
 
+def pack_array(values: np.ndarray) -> str:
+    return base64.b64encode(values.tobytes()).decode()
+
+
+def unpack_array(text: str, dtype: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(text), dtype)
+
+
 def pack_correct(correct: np.ndarray) -> str:
     """Which test documents were right, at one bit each."""
-    return base64.b64encode(np.packbits(correct).tobytes()).decode()
+    return pack_array(np.packbits(correct))
 
 
 def unpack_correct(record: Record) -> np.ndarray:
     """Whether each test document of a run (a record, or a row of ``stored_runs``) was right."""
-    bits = np.unpackbits(np.frombuffer(base64.b64decode(record["correct"]), np.uint8))
+    bits = np.unpackbits(unpack_array(record["correct"], "u1"))
     return bits[: record.get("split", record)["test"]].astype(bool)
 
 
@@ -37,10 +47,7 @@ def record_name(record: Record) -> str:
 
 
 def write_record(record: Record, path: Path) -> None:
-    """Write and then rename, so that an interruption never leaves half a record."""
-    partial = path.with_suffix(".partial")
-    partial.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-    partial.replace(path)
+    write_whole(path, (json.dumps(record, indent=1) + "\n").encode())
 
 
 def read_record(path: Path) -> Record:
@@ -52,6 +59,15 @@ def read_record(path: Path) -> Record:
     if newer:
         raise ValueError(f"{path} was written by a newer gnntext-course. Upgrade to read it.")
     return record
+
+
+def find_record(record: Record, defaults: dict[str, Any], folder: Path) -> Record | None:
+    """The same run, if it is saved. A setting that is newer than a record counts as its default."""
+    for path in folder.glob(re.sub(r"-\w{8}-(?=seed\d+\.json)", "-????????-", record_name(record))):
+        saved = read_record(path)
+        if saved["split"] == record["split"] and defaults | saved["settings"] == record["settings"]:
+            return saved
+    return None
 
 
 def read_records(folder: str | PathLike[str]) -> list[Record]:

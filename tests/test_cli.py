@@ -1,8 +1,16 @@
+import csv
+import io
 import json
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
+from openpyxl import load_workbook
+
+from gnntext_course import load, make_classifier, save
+from gnntext_course.results import read_records
 
 
 def gnntext(*arguments, cwd):
@@ -37,3 +45,73 @@ def test_an_error_is_one_line(tmp_path, arguments):
     (line,) = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (1, "")
     assert line.startswith("Error: ") and arguments[-1] in line
+
+
+def test_data_counts_by_hand(tmp_path):
+    rows = "Review;Class\ngood film;a\nGood  film;b\n!!!;a\nthree more words;b\nno label;\n"
+    (tmp_path / "own.csv").write_bytes(rows.encode("utf-16"))
+    facts = json.loads(gnntext("data", "own.csv", "--json", cwd=tmp_path).stdout)
+    expected = {
+        "encoding": "utf_16",
+        "separator": ";",
+        "text_column": "Review",
+        "rows": 5,
+        "documents": 4,
+        "unlabeled": 1,
+        "classes": {"a": 2, "b": 2},
+        "tokens": {"least": 0, "median": 2, "most": 3},
+        "empty_texts": 1,
+        "duplicates": 1,
+        "texts_with_two_labels": 1,
+    }
+    assert {key: facts[key] for key in expected} == expected
+
+
+def test_train_and_predict_keep_the_rows_and_run_no_formula(topics_csv, tmp_path):
+    done = gnntext("train", topics_csv, "--model", "textgcn", "--out", "model", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    (tmp_path / "new.csv").write_text("id;Text;prediction\n007;=soup+bread;x\n-2; goal team ;\n")
+    printed = gnntext("predict", "model", "new.csv", cwd=tmp_path).stdout
+    header, *rows = csv.reader(io.StringIO(printed))
+    assert header == ["id", "Text", "prediction", "new_prediction", "probability"]
+    assert [row[:4] for row in rows] == [
+        ["007", "'=soup+bread", "x", "food"],
+        ["-2", " goal team ", "", "sport"],
+    ]
+    best = load(tmp_path / "model").predict_proba(["soup bread"]).max()
+    assert float(rows[0][4]) == pytest.approx(best, abs=1e-4)
+
+    (tmp_path / "lines.txt").write_text("=soup, bread\ngoal, team\n")
+    gnntext("predict", "model", "lines.txt", "--out", "out/a.xlsx", cwd=tmp_path)
+    sheet = load_workbook(tmp_path / "out/a.xlsx").active
+    assert (sheet["A2"].value, sheet["A2"].data_type, sheet["B3"].value) == (
+        "=soup, bread",
+        "s",
+        "sport",
+    )
+
+
+def interrupt(arguments, folder, started):
+    command = [sys.executable, "-m", "gnntext_course", *map(str, arguments)]
+    endless = ["--set", "max_epochs=100000000", "--set", "patience=100000000"]
+    # A shell that runs the tests in the background makes its children ignore Ctrl-C.
+    listen = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(
+        command + endless, cwd=folder, stderr=subprocess.PIPE, text=True, **listen
+    ) as process:
+        while started not in process.stderr.readline():
+            assert process.poll() is None
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read() and process.wait() == 130
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_loses_no_finished_run_and_no_earlier_model(topics, topics_csv, tmp_path):
+    interrupt(["compare", topics_csv, "--models", "svm,textgcn"], tmp_path, "svm, seed 2")
+    assert [run["model"] for run in read_records(tmp_path / "runs")] == ["svm"] * 3
+
+    save(make_classifier("svm").fit(topics.texts, topics.labels), tmp_path / "model")
+    topics_csv.write_text(topics_csv.read_text() + "!!!,food\n")  # fit warns of it
+    interrupt(["train", topics_csv, "--model", "textgcn", "--out", "model"], tmp_path, "no token")
+    assert load(tmp_path / "model").predict(["soup"]).tolist() == ["food"]

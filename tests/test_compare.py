@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import confusion_matrix
 
-from gnntext_course import load_corpus, make_classifier
+from gnntext_course import Corpus, limits, load_corpus, make_classifier
 from gnntext_course.compare import compare
-from gnntext_course.results import read_records, summarize, unpack_correct
+from gnntext_course.results import read_records, record_name, summarize, unpack_correct
 from scripts.summarize import ROOT, TABLES, summary
 
 
@@ -43,6 +44,64 @@ def test_an_interruption_loses_nothing_and_resume_repeats_nothing(topics, tmp_pa
     assert reused(topics) == [True, False]
     assert reused(topics, settings={"C": 2}) == [False, False]
     assert reused(replace(topics, labels=topics.labels[::-1])) == [False, False]
+
+
+def test_resume_knows_a_record_from_before_a_setting_existed(topics, tmp_path):
+    (run,) = compare(topics, ["svm"], 1, out=tmp_path)
+    del run["settings"]["min_count"]
+    next(tmp_path.iterdir()).unlink()
+    (tmp_path / record_name(run)).write_text(json.dumps(run | {"seconds": -1}))
+    assert compare(topics, ["svm"], 1, out=tmp_path, resume=True)[0]["seconds"] == -1
+
+
+def test_mistakes_and_confusion_against_the_model_with_all_text_escaped():
+    sample = load_corpus("reviews").sample(300)
+    texts, labels = [f"<img> {text}" for text in sample.texts], [f"<{x}>" for x in sample.labels]
+    corpus = Corpus("<script>", texts, labels)
+    comparison, (train, test) = compare(corpus, ["logreg", "svm"], 1), corpus.split()
+    model = make_classifier("svm").fit(train.texts, train.labels)
+    predicted = model.predict(test.texts)
+    assert np.array_equal(comparison.confusion("svm"), confusion_matrix(test.labels, predicted))
+    confidence = model.predict_proba(test.texts).max(axis=1) * (predicted != test.labels)
+    worst = comparison.mistakes("svm", 3)
+    assert list(worst["text"]) == [test.texts[k] for k in np.argsort(-confidence)[:3]]
+    assert worst["probability"].iloc[0] == pytest.approx(confidence.max(), abs=1e-3)
+    page = comparison._repr_html_() + worst._repr_html_()
+    assert "Verdict" in page and not any(tag in page for tag in ["<script", "<img", "<positive"])
+    assert comparison.plot_confusion("svm").get_title() == "svm"
+
+
+def test_unlabelled_texts_reach_transductive_models_alone(topics):
+    models = ["textgcn", "textgcn-inductive"]
+    more = compare(replace(topics, unlabeled=["goal today"] * 5), models, 1)
+    added = [
+        a["parameters"] - b["parameters"]
+        for a, b in zip(more, compare(topics, models, 1), strict=True)
+    ]
+    assert added == [5 * 200, 0]
+
+
+def test_copies_stay_together_or_are_reported(topics):
+    doubled = Corpus("c", topics.texts + [text.upper() for text in topics.texts], topics.labels * 2)
+    assert doubled.overlap() == 0
+    with pytest.warns(UserWarning, match="100 of 100 test texts are also training texts"):
+        compare(replace(doubled, is_test=[False] * 100 + [True] * 100), ["svm"], 1)
+
+
+@pytest.mark.parametrize(
+    ("model", "what"),
+    [
+        ("svm", "characters in one text"),
+        ("textgcn", "nodes in the corpus graph"),
+        ("textgcn", "pairs of words in shared windows"),
+        ("graphbert", "documents in Graph-BERT's graph"),
+        ("widemlp", "weights in the table of words"),
+    ],
+)
+def test_a_limit_says_what_to_change(topics, monkeypatch, model, what):
+    monkeypatch.setitem(limits.LIMITS, what, (30, "Do this."))
+    with pytest.raises(ValueError, match=f"{what}; the limit is 30. Do this."):
+        make_classifier(model).fit(topics.texts, topics.labels)
 
 
 def test_a_share_of_the_labels(topics):

@@ -1,8 +1,10 @@
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from gnntext_course.plots import plot_comparison, plot_graph, plot_matrix
+from gnntext_course.plots import plot_comparison, plot_graph, plot_matrix, style
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +31,17 @@ def test_every_node_is_drawn(A):
 def test_a_matrix_shows_its_entries_where_they_are():
     ax = plot_matrix(np.array([[0, 0.126], [-2, 0]]))
     assert {t.get_position(): t.get_text() for t in ax.texts} == {(1, 0): "0.13", (0, 1): "-2"}
+
+
+def test_chinese_is_drawn_or_a_font_is_named(monkeypatch):
+    style._fonts_with.cache_clear()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        plot_matrix(np.eye(2), ["好評", "差评"]).figure.canvas.draw()
+    assert all("install Noto Sans CJK" in str(warning.message) for warning in caught)
+
+    style._fonts_with.cache_clear()
+    monkeypatch.setattr(style.font_manager, "findSystemFonts", list)
+    with pytest.warns(UserWarning, match="install Noto Sans CJK"):
+        plot_matrix(np.eye(2), ["好評", "差评"])
+    style._fonts_with.cache_clear()

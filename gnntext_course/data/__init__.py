@@ -1,26 +1,45 @@
-"""Labelled texts: embedded, downloaded by name, or read from a file."""
+"""Labelled texts: embedded, downloaded by name, or the user's own."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from gnntext_course.data.benchmarks import BENCHMARKS, load_benchmark
 from gnntext_course.data.corpus import Corpus
 from gnntext_course.data.embedded import EMBEDDED, load_embedded
-from gnntext_course.data.table import load_table
+from gnntext_course.data.table import Table
 
 __all__ = ["Corpus", "load_corpus"]
 
 
-def load_corpus(source: str | PathLike[str] = "reviews") -> Corpus:
-    """Load a corpus by name, or a CSV file with ``text`` and ``label`` columns.
+def load_corpus(
+    source: str | PathLike[str] | pd.DataFrame | Iterable[str] = "reviews",
+    labels: Iterable[Any] | None = None,
+    *,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    split_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Corpus:
+    """Load a corpus by name, or from a file, a folder, a DataFrame, or texts and their ``labels``.
 
     ``reviews`` and ``imdb`` need no network. ``MR``, ``R8``, ``R52``, ``Ohsumed`` and ``20NG``
-    are downloaded once, or read from the folder that ``GNNTEXT_MIRROR`` names.
+    are downloaded once, or read from the folder that ``GNNTEXT_MIRROR`` names. A file is CSV, TSV,
+    JSON Lines or xlsx, and a folder has a subfolder for each class. Labels become strings.
     """
+    if isinstance(source, str | PathLike | pd.DataFrame) != (labels is None):
+        raise TypeError("Pass a name, a path or a DataFrame alone, or texts with their labels.")
+    if labels is not None:
+        pair = Corpus("table", list(source), list(labels))  # type: ignore[arg-type]
+        source = pd.DataFrame({"text": pair.texts, "label": pair.labels}, dtype=object)
     names = [*EMBEDDED, *BENCHMARKS]
     for name in names:
         if isinstance(source, str) and source.lower() == name.lower():
             return load_embedded(name) if name in EMBEDDED else load_benchmark(name)
-    if not Path(source).is_file():
-        raise FileNotFoundError(f"'{source}' is neither a file nor one of {', '.join(names)}.")
-    return load_table(Path(source))
+    if isinstance(source, str | PathLike) and not (source := Path(source).expanduser()).exists():
+        raise FileNotFoundError(f"'{source}' is not a file, a folder or one of {', '.join(names)}.")
+    return Table(source, text_column, label_column, split_column, encoding, sheet).corpus()

@@ -1,70 +1,161 @@
-"""A reader's own CSV file, with ``text`` and ``label`` columns."""
+"""From a grid of strings to a corpus: which row is the header, and which columns matter."""
 
-import csv
-import io
 import warnings
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from gnntext_course.data.corpus import Corpus
+from gnntext_course.data.files import read_grid, with_header
+from gnntext_course.limits import check_limit
+from gnntext_course.text import tokenize
 
-# Given a free choice, the detector takes a short UTF-8 file with emoji for Cyrillic.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp950", "gb18030"]
-
-
-def _find_header(content: str, name: str) -> tuple[int, str]:
-    """The number of lines above the header, and the separator that the header uses."""
-    lines = content.split("\n", 20)[:20]
-    for above, line in enumerate(lines):
-        for separator in ",;\t|":
-            cells = next(csv.reader([line[:10_000]], delimiter=separator), [])
-            names = [cell.strip().lower() for cell in cells]
-            if names.count("text") == names.count("label") == 1:
-                return above, separator
-    raise ValueError(
-        f"{name} needs a header with one 'text' and one 'label' column; "
-        f"it starts with {lines[0][:80]!r}."
-    )
+_NAMES = {  # the first wins over the others
+    "text": "text review sentence document content message comment body 文本 內容 内容 評論 评论",
+    "label": "label class category sentiment target topic 標籤 标签 類別 类别 分類 分类",
+    "split": "split",
+}
+_IS_TEST = dict.fromkeys(["train", "training", "val", "valid", "validation", "dev"], False)
+_IS_TEST |= {"test": True, "testing": True}
 
 
-def _one_spelling(labels: pd.Series, name: str) -> pd.Series:
-    """Give labels that differ only in letter case their commonest spelling."""
-    merged = labels.groupby(labels.str.casefold()).transform(lambda same: same.mode()[0])
-    changes = sorted({f"{a!r} as {b!r}" for a, b in zip(labels, merged, strict=True) if a != b})
-    if changes:
-        warnings.warn(f"{name}: read the label {', '.join(changes)}.", stacklevel=4)
-    return merged
+def _fold(cells: Any) -> Any:
+    return cells.str.normalize("NFKC").str.strip().str.casefold()
 
 
-def load_table(path: Path) -> Corpus:
-    """Read every row that is not wholly empty. All cells are text, ``NA`` included."""
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise ValueError(
-            f"{path.name} is not a text file in a known encoding. Save it as UTF-8 CSV."
+def _is_label(cells: pd.Series) -> bool:
+    """A few values, which repeat."""
+    values = _fold(cells)[lambda values: values != ""]
+    return min(len(values), 2) <= values.nunique() <= max(2, len(values) // 2) and len(values) > 0
+
+
+def _words(cells: pd.Series) -> float:
+    """The mean number of words in a cell."""
+    words = [[w for w in tokenize(cell[:200]) if w.isalpha()] for cell in cells.head(200) if cell]
+    return sum(map(len, words)) / max(len(words), 1)
+
+
+class Table:
+    """A user's rows, as strings in ``cells``. ``facts`` says how they were read."""
+
+    def __init__(
+        self,
+        source: Path | pd.DataFrame,
+        text_column: str | None = None,
+        label_column: str | None = None,
+        split_column: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        labelled: bool = True,
+    ) -> None:
+        self.given = {"text": text_column, "label": label_column, "split": split_column}
+        names = {str(name).strip().casefold() for name in self.given.values() if name is not None}
+        names = {n for n in names if not n.isdigit()} | set(" ".join(_NAMES.values()).split())
+        if isinstance(source, pd.DataFrame):
+            self.name, (grid, self.facts) = "table", with_header(source)
+        else:
+            self.name = source.resolve().name
+            grid, self.facts = read_grid(source, names, encoding, sheet, labelled)
+        filled = grid.map(str.strip) != ""
+        grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
+        self.cells = self._under_header(grid, names) if grid.size else grid
+        if self.cells.empty:
+            raise ValueError(f"{self.name} has 0 rows of data.")
+
+    def _under_header(self, grid: pd.DataFrame, names: set[str]) -> pd.DataFrame:
+        top = grid.head(1000).apply(_fold)
+        wide = (top != "").sum(axis=1).head(20) >= min(2, grid.shape[1])  # a title has one cell
+        repeats = top.drop_duplicates().apply(lambda cells: cells.duplicated(keep=False))
+        known = (top.isin(names) & ~repeats.reindex(top.index, fill_value=True)).sum(axis=1)
+        known = known.head(20) * wide  # a class may be called "review", but then it repeats
+        first = 0 if "header" in self.facts else int((known if known.any() else wide).argmax())
+        for _, title in grid.iloc[:first].iterrows():
+            self._warn(f"skipped a row above the table: {' '.join(title).strip()!r:.80}")
+        row, body = grid.iloc[first], grid.iloc[first + 1 :]
+        # An unknown header stands out: it is short, and no cell below repeats its label.
+        labels = [column for column in body if not known.any() and _is_label(body[column])]
+        odd = labels and not any(_fold(body[c]).eq(_fold(row)[c]).any() for c in labels)
+        header = self.facts.get("header", known.any() or odd and row.str.len().max() <= 40)
+        self.facts["header"] = bool(header)
+        if not header:
+            return grid.iloc[first:].set_axis([str(k + 1) for k in range(len(row))], axis=1)
+        if (again := (body == row).all(axis=1) & (len(row) > 1)).any():
+            self._warn(f"skipped {again.sum()} more copies of the header.")
+        body = body.loc[~again, (row.str.strip() != "") | (body.map(str.strip) != "").any()]
+        if row[body.columns[-1]].strip() == "" and self.facts.get("separator"):
+            stray = body[body.iloc[:, -1].str.strip() != ""]
+            raise ValueError(
+                f"{self.name}: row {stray.index[0] + 1} has more cells than the header. Name its "
+                f"last column, or put quotes around texts that hold {self.facts['separator']!r}."
+            )
+        return body.set_axis(list(row[body.columns]), axis=1)
+
+    def _warn(self, message: str) -> None:
+        warnings.warn(f"{self.name}: {message}", stacklevel=2)
+
+    def _candidates(self, role: str) -> list[int]:
+        """By the name or number that was given, or else by a usual name, or else by content."""
+        names = list(_fold(self.cells.columns))
+        if (given := self.given[role]) is not None:
+            wanted = str(given).strip().casefold()
+            by_name = [k for k, name in enumerate(names) if name == wanted]
+            return by_name or [k for k in range(len(names)) if str(k + 1) == wanted]
+        for usual in [role], _NAMES[role].split():
+            if (found := [k for k, name in enumerate(names) if name in usual]) or role == "split":
+                return found
+        taken = self._candidates("text") if role == "label" else []
+        others = ["id", "split", *_NAMES["label"].split(), str(self.given["label"]).casefold()]
+        free = {k: self.cells.iloc[:, k] for k, name in enumerate(names) if name not in others}
+        few = [k for k, cells in free.items() if k not in taken and _is_label(cells)]
+        wordy = [k for k, cells in free.items() if _words(cells) > 1.2]
+        lettered = [k for k, cells in free.items() if _words(cells)]
+        return few if role == "label" else [k for k in wordy if k not in few] or wordy or lettered
+
+    def column(self, role: str) -> pd.Series:
+        """The cells of the "text", "label" or "split" column, without spaces at their ends."""
+        if len(found := self._candidates(role)) != 1:
+            given, listed = self.given[role], ", ".join(map(repr, self.cells.columns))
+            fault = f"has no single column {given!r}" if given else f"has no clear {role} column"
+            raise ValueError(
+                f"{self.name} {fault}. Its columns are {listed:.500}. Choose by name or by number "
+                "with --text-column and --label-column."
+            )
+        self.facts[f"{role}_column"] = self.cells.columns[found[0]]
+        cells = self.cells.iloc[:, found[0]].str.strip()
+        check_limit(cells.str.len().max(), "characters in one text")
+        return cells
+
+    def corpus(self) -> Corpus:
+        texts, labels = self.column("text"), self.column("label")
+        if self._candidates("text") == self._candidates("label"):
+            raise ValueError(f"{self.name}: the texts and the labels cannot be one column.")
+        unused = self.cells.drop(columns=[texts.name, labels.name])
+        if not self.facts["header"] and (unused == "").any(axis=None):
+            remedy = "Add a header, and put quotes around texts that hold the separator."
+            raise ValueError(f"{self.name}: the rows have different numbers of cells. {remedy}")
+        labels = labels.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)  # 1.0 is 1
+        merged = labels.groupby(_fold(labels)).transform(lambda same: same.mode()[0])
+        if changes := {f"{a!r} as {b!r}" for a, b in zip(labels, merged, strict=True) if a != b}:
+            self._warn(f"read the label {', '.join(sorted(changes)):.500}.")
+        if not (labelled := labels != "").all():
+            self._warn(f"{sum(~labelled)} of {len(texts)} rows have no label, and stay unlabelled.")
+        if s := self.facts.get("separator"):  # two bare quotes can pass for one cell of many lines
+            ends = tuple(end for c in set(labels) - {""} for end in (f"{s}{c}\n", f"\n{c}{s}"))
+            for row, text in texts[texts.str.contains("\n")].items():
+                if any(end in text for end in ends[:200]):
+                    self._warn(
+                        f"the text in row {row + 1} seems to hold other rows. Check its quotes."
+                    )
+        is_test: Any = []
+        if self.given["split"] or self._candidates("split"):
+            parts = _fold(self.column("split")[labelled])
+            if unknown := set(parts) - _IS_TEST.keys():
+                raise ValueError(f"{self.name}: {min(unknown)!r} is not train, validation or test.")
+            is_test = [_IS_TEST[part] for part in parts]
+        facts = self.facts | {"columns": list(self.cells.columns), "rows": len(texts)}
+        kept, is_test = (
+            (list(texts[labelled]), list(merged[labelled])),
+            is_test if any(is_test) else None,
         )
-    content = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None).read()
-    above, separator = _find_header(content, path.name)
-    body = "\n" * above + content.split("\n", above)[-1]  # keeps the line numbers in errors
-    try:
-        table = pd.read_csv(
-            io.StringIO(body), sep=separator, header=None, dtype=str, keep_default_na=False
-        )
-    except pd.errors.ParserError as error:
-        raise ValueError(
-            f"{path.name}: {str(error).strip()}. Put quotes around texts that hold {separator!r}."
-        ) from error
-    table = table.fillna("").map(str.strip)
-    table = table.iloc[1:].set_axis(table.iloc[0].str.lower(), axis="columns")
-    table = table[(table != "").any(axis="columns")]
-    if table.empty:
-        raise ValueError(f"{path.name} has a header and 0 rows.")
-    unlabelled = table["text"][table["label"] == ""]
-    if len(unlabelled):
-        raise ValueError(
-            f"{path.name}: {len(unlabelled)} of {len(table)} rows have no label; "
-            f"the first reads {unlabelled.iloc[0][:60]!r}."
-        )
-    return Corpus(path.name, list(table["text"]), list(_one_spelling(table["label"], path.name)))
+        return Corpus(self.name, *kept, is_test, list(texts[~labelled]), facts)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from gnntext_course.limits import check_limit
 from gnntext_course.text import Tokens, Vocabulary
 
 Encoded = Sequence[np.ndarray]  # documents as word numbers, from Vocabulary.encode
@@ -56,7 +57,9 @@ def _windows(documents: Encoded, n_words: int, window: int) -> Iterator[sparse.c
     per_document = np.where(lengths > 0, np.maximum(lengths - window + 1, 1), 0)
     starts = ranges(np.cumsum(lengths) - lengths, per_document)
     sizes = np.repeat(np.minimum(lengths, window), per_document)
-    step = max(1, _CHUNK // sizes.max(initial=1))
+    widest = int(sizes.max(initial=1))
+    check_limit(min(widest, n_words) ** 2 // 2, "pairs of words in shared windows")
+    step = max(1, _CHUNK // widest // max(1, widest // 20))  # a wide window holds many more pairs
     for i in range(0, len(starts), step):
         rows = slice(i, i + step)
         yield _count(tokens[ranges(starts[rows], sizes[rows])], sizes[rows], n_words)
@@ -75,6 +78,7 @@ def positive_pmi(
         if counting == "windows":
             M.data[:] = 1
         together += M.T @ M.tocsr()
+        check_limit(together.nnz // 2, "pairs of words in shared windows")
         alone += np.diff(M.indptr)
         total += M.shape[0]
 

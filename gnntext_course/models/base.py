@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gnntext_course.data.corpus import hold_out
 from gnntext_course.graphs.corpus import word_counts
+from gnntext_course.limits import check_limit
 from gnntext_course.pretrained import load_tokenizer
 from gnntext_course.text import Tokens, Vocabulary, tokenize
 
@@ -26,6 +27,7 @@ def as_texts(texts: Iterable[str]) -> list[str]:
     for i, text in enumerate(texts):
         if not isinstance(text, str):
             raise TypeError(f"Text {i} is {text!r:.40}, not a string.")
+    check_limit(max(map(len, texts), default=0), "characters in one text")
     return texts
 
 
@@ -99,6 +101,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             )
         self.classes_, self.vocabulary_ = classes, vocabulary
         return documents, y
+
+    def _transduce(self, logits: Any) -> None:
+        """Keep the probabilities and the labels of the texts that ``fit`` got as ``unlabeled``."""
+        self.transduction_proba_ = logits.softmax(dim=1).numpy()
+        self.transduction_ = self.classes_[self.transduction_proba_.argmax(axis=1)]
 
     def _validation_split(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows to train on, and a tenth of each class to validate on. The seed alone decides."""

@@ -35,15 +35,18 @@ class BertClassifier(TextClassifier):
     max_epochs: int = 3
     device: str = "auto"
 
+    def _pieces(self) -> Any:
+        return getattr(self, "pieces_", None) or load_tokenizer(self.pretrained)
+
     def _split(self, text: str) -> Tokens:
         if self.shuffle:  # the text seeds its own order, which is then the same in any batch
             words = regex.findall(r"\p{Han}|[^\s\p{Han}]+", text)
             order = np.random.default_rng(zlib.crc32(ascii(text).encode())).permutation(len(words))
             text = " ".join(words[i] for i in order)
-        return load_tokenizer(self.pretrained).tokenize(text)
+        return self._pieces().tokenize(text)
 
     def _encode(self, documents: list[Tokens]) -> list[list[int]]:
-        pieces, room = load_tokenizer(self.pretrained), self.max_tokens - 2
+        pieces, room = self._pieces(), self.max_tokens - 2
         if cut := sum(len(document) > room for document in documents):
             message = f"{cut} of {len(documents)} texts were cut to max_tokens={self.max_tokens}."
             warnings.warn(message, stacklevel=3)
@@ -52,7 +55,7 @@ class BertClassifier(TextClassifier):
 
     def _logits(self, encoded: list[list[int]], rows: np.ndarray) -> Tensor:
         batch = {"input_ids": [encoded[row] for row in rows]}
-        padded = load_tokenizer(self.pretrained).pad(batch, return_tensors="pt")
+        padded = self._pieces().pad(batch, return_tensors="pt")
         return self.network_(**padded.to(self.network_.device)).logits
 
     @torch.no_grad()
@@ -63,7 +66,9 @@ class BertClassifier(TextClassifier):
 
     def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> Self:
         device, rng = pick_device(self.device), np.random.default_rng(self.random_state)
+        self.__dict__.pop("pieces_", None)
         documents, classes = self._prepare(texts, labels)
+        self.pieces_ = self._pieces()  # a saved model takes its tokenizer along
         encoded, y = self._encode(documents), torch.as_tensor(classes, device=device)
         labelled, held = self._validation_split(classes)
         lengths = np.array([len(ids) for ids in encoded])

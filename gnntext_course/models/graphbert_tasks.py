@@ -51,6 +51,11 @@ class GraphBertLearner:
     device: str = "auto"
     random_state: int | None = 0
 
+    def _network(self, features: int) -> GraphBert:
+        shape = features, self.hidden, self.layers, self.heads, self.residual
+        embeddings = tuple(self.embeddings.split("+"))
+        return GraphBert(*shape, embeddings, self.position_scale, self.dropout)
+
     def pretrain(self, X: Matrix, adjacency: Matrix) -> Self:
         """Make the subgraphs and a new network, and train it on the chosen tasks, if any."""
         if self.pretraining not in ("none", "attributes", "structure", "both"):
@@ -59,8 +64,6 @@ class GraphBertLearner:
             raise ValueError("The adjacency matrix must be symmetric. Pass A + A.T.")
         device, (N, features) = pick_device(self.device), X.shape
         graph, rng = Subgraphs(X, adjacency, self.k), np.random.default_rng(self.random_state)
-        shape = features, self.hidden, self.layers, self.heads, self.residual
-        embeddings = tuple(self.embeddings.split("+"))
 
         def losses() -> Iterator[Tensor]:
             for rows in batches(rng.permutation(N), self.batch_size // 2 or 1):
@@ -76,7 +79,7 @@ class GraphBertLearner:
 
         with seeded(self.random_state):
             self.graph_ = graph
-            self.network_ = GraphBert(*shape, embeddings, self.position_scale, self.dropout)
+            self.network_ = self._network(features)
             decoder = nn.Linear(self.hidden, features)
             model = nn.ModuleList([self.network_, decoder]).to(device).eval()
             if self.pretraining != "none":

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from gnntext_course.graphs.context import nearest_neighbors
+from gnntext_course.limits import check_limit
 from gnntext_course.models.base import TextClassifier
 from gnntext_course.models.graphbert import Residual, Subgraphs
 from gnntext_course.models.graphbert_tasks import GraphBertLearner
@@ -35,14 +36,14 @@ class GraphBertClassifier(GraphBertLearner, TextClassifier):
         self, texts: Iterable[str], labels: Iterable[Any], unlabeled: Iterable[str] | None = None
     ) -> Self:
         documents, y = self._prepare(texts, labels, () if unlabeled is None else unlabeled)
+        check_limit(len(documents), "documents in Graph-BERT's graph")
         self.tfidf_ = TfidfTransformer(sublinear_tf=True)
         X = sparse.csr_array(self.tfidf_.fit_transform(self._counts(documents)), dtype=np.float32)
         A = nearest_neighbors(X, X, self.neighbors and self.neighbors + 1)  # one is the document
         A = sparse.triu(A.maximum(A.T), k=1, format="csr")
         self.adjacency_ = A + A.T
         self.pretrain(X, self.adjacency_).fine_tune(y, *self._validation_split(y))
-        best = self.logits(np.arange(len(documents))).argmax(dim=1).numpy()
-        self.transduction_ = self.classes_[best[len(y) :]]
+        self._transduce(self.logits(np.arange(len(documents)))[len(y) :])
         return self
 
     def _probabilities(self, documents: list[Tokens]) -> np.ndarray:

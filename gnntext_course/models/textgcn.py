@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from gnntext_course.graphs.corpus import Counting, corpus_graph, positive_pmi, tfidf, word_counts
 from gnntext_course.graphs.documents import Edges
 from gnntext_course.graphs.matrices import degrees, normalize, shuffle_edges
+from gnntext_course.limits import check_limit
 from gnntext_course.models.base import TextClassifier
 from gnntext_course.models.sparse import propagate, to_torch
 from gnntext_course.text import Tokens
@@ -88,11 +89,12 @@ class TextGCNClassifier(TextClassifier):
             self.logits_ = network.second_layer(A_hat, H).cpu().numpy()
         self.network_ = network.cpu()
         self.n_parameters_ = sum(p.numel() for p in network.parameters())
-        self.transduction_ = self.classes_[self.logits_[len(y) : len(documents)].argmax(axis=1)]
+        self._transduce(torch.from_numpy(self.logits_[len(y) : len(documents)]))
         return self
 
     def _build_graph(self, documents: list[Tokens]) -> sparse.csr_array:
         encoded, V = self.vocabulary_.encode(documents), len(self.vocabulary_)
+        check_limit(len(documents) + V, "nodes in the corpus graph")
         T, self.idf_ = tfidf(word_counts(encoded, V))
         if self.edges not in get_args(Edges):
             raise ValueError(f"edges must be 'window', 'none' or 'random', not {self.edges!r}.")

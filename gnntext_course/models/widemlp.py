@@ -14,6 +14,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from torch import Tensor, nn
 
+from gnntext_course.limits import check_limit
 from gnntext_course.models.bag import Bag, RowAdam
 from gnntext_course.models.base import TextClassifier
 from gnntext_course.models.dropout import Dropout
@@ -65,6 +66,7 @@ class WideMLPClassifier(TextClassifier):
         tfidf = self.weighting == "tfidf"
         self.tfidf_ = TfidfTransformer(norm="l2" if tfidf else "l1", use_idf=tfidf)
         X = self.tfidf_.fit_transform(self._counts(documents))
+        check_limit(X.shape[1] * self.hidden, "weights in the table of words")
         y = torch.as_tensor(classes, device=device)
         labelled, held = self._validation_split(classes)
         size = min(self.batch_size, len(labelled) // 16 + 1)  # a small corpus needs steps too

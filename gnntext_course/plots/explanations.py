@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
 from gnntext_course.plots.graphs import plot_graph
-from gnntext_course.plots.style import axes, literal
+from gnntext_course.plots.style import axes, legible, literal
 
 if TYPE_CHECKING:
     from gnntext_course.models.documents import Explanation
@@ -56,4 +56,4 @@ def plot_explanation(
             explanation.adjacency, weights.index, signal=weights, limit=limit, node_size=1700, ax=ax
         )
     ax.set_title(f"{literal(explanation.label)} ({explanation.probability:.0%}), by {by}")
-    return ax
+    return legible(ax)

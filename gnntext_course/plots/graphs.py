@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 from scipy import sparse
 
 from gnntext_course.graphs.matrices import Matrix
-from gnntext_course.plots.style import COLORS, MARKERS, axes, literal
+from gnntext_course.plots.style import COLORS, MARKERS, axes, legible, literal
 
 Positions = Mapping[int, Any] | np.ndarray
 
@@ -90,7 +90,7 @@ def plot_graph(
         ax.text(x, y, literal(name), ha="center", va="center", fontsize=8.5, zorder=3)
     ax.margins(0.1)
     ax.set_axis_off()
-    return ax
+    return legible(ax)
 
 
 def plot_matrix(
@@ -115,7 +115,7 @@ def plot_matrix(
     ax.set_xticks(range(len(columns)), [literal(name) for name in columns], rotation=90 * upright)
     ax.tick_params(length=0, labelsize=8.5)
     ax.spines[:].set_visible(False)
-    return ax
+    return legible(ax)
 
 
 def plot_graph_and_matrix(

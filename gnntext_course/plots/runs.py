@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
-from gnntext_course.plots.style import COLORS, MARKERS, axes, literal
+from gnntext_course.plots.style import COLORS, MARKERS, axes, legible, literal
 from gnntext_course.results import Record
 
 
@@ -38,7 +38,7 @@ def plot_embeddings(
         ax.scatter(x, y, s=12, alpha=0.6, label=literal(label), **look)
     ax.set(xticks=[], yticks=[], xlabel="first component", ylabel="second component")
     ax.legend(markerscale=1.8, fontsize=9)
-    return ax
+    return legible(ax)
 
 
 def plot_comparison(runs: Iterable[Record] | pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -58,4 +58,4 @@ def plot_comparison(runs: Iterable[Record] | pd.DataFrame, ax: Axes | None = Non
     ax.set(xlabel="test accuracy (%)", ylim=(len(order) - 0.5, -0.5))
     ax.set_title(literal(table["corpus"].iloc[0]))
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
-    return ax
+    return legible(ax)

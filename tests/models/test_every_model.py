@@ -11,9 +11,11 @@ import pytest
 import torch
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
-from gnntext_course import make_classifier
+from gnntext_course import load, make_classifier, save
 from gnntext_course.models import MODELS
 
 TINY = ["good film", "bad film", "good plot", "bad plot"]
@@ -116,9 +118,25 @@ def test_no_dense_matrix_for_a_long_document_of_40_000_words(model):
     assert max(peak, largest.entries) < 40_000**2 / 2  # NumPy's bytes, and PyTorch's entries
 
 
-def test_grid_search(brief, topics):
-    search = GridSearchCV(clone(brief), {"min_count": [1, 2]}, cv=2, error_score="raise")
+def test_scikit_learns_tools(brief, topics):
+    pipeline = Pipeline([("lower", FunctionTransformer(np.char.lower)), ("model", clone(brief))])
+    search = GridSearchCV(pipeline, {"model__min_count": [1, 2]}, cv=2, error_score="raise")
     assert len(search.fit(topics.texts, topics.labels).predict(TINY)) == 4
+    options = {"cv": 2, "scoring": "roc_auc", "error_score": "raise"}
+    assert cross_val_score(brief, pd.Series(topics.texts), topics.labels, **options).shape == (2,)
+
+
+def test_a_saved_model_gives_the_same_answers(brief, topics, tmp_path):
+    brief.fit(topics.texts, topics.labels)
+    if hasattr(brief, "device"):
+        brief.set_params(device="cuda")  # as if it had been trained on one
+    save(brief, tmp_path)
+    loaded, texts = load(tmp_path, device="cpu"), ["goal unseenword", "zzz", "soup bread the"]
+    assert loaded.predict_proba(texts) == pytest.approx(brief.predict_proba(texts), abs=1e-4)
+    assert loaded.predict(texts).tolist() == brief.predict(texts).tolist()
+    assert vars(loaded).keys() == vars(brief).keys()
+    save(loaded, tmp_path)
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".json", ".safetensors"]
 
 
 def test_a_seed_gives_the_same_result_in_two_fresh_processes(tiny):

@@ -1,0 +1,199 @@
+"""Saved models: a folder with model.json and a safetensors file. docs/saving.md has the format."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import safetensors.numpy
+import torch
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+from sklearn.utils.validation import check_is_fitted
+from torch import nn
+
+from gnntext_course import pretrained
+from gnntext_course.models import MODELS, make_classifier
+from gnntext_course.models.bag import Bag
+from gnntext_course.models.graphbert import Subgraphs
+from gnntext_course.models.textgcn import TextGCN
+from gnntext_course.text import Vocabulary
+from gnntext_course.train import pick_device, seeded
+from gnntext_course.vectors import WordVectors
+from gnntext_course.writing import write_whole
+
+FORMAT_VERSION = 1
+_OBJECTS: dict[
+    str, tuple[type, str]
+] = {  # the only objects that a file can ask for, and their parts
+    "vocabulary": (Vocabulary, "words"),
+    "vectors": (WordVectors, "name words matrix"),
+    "csr": (sparse.csr_array, "data indices indptr shape"),
+    "tfidf": (TfidfTransformer, "norm use_idf sublinear_tf idf_ n_features_in_"),
+    "logreg": (LogisticRegression, "coef_ intercept_ classes_"),
+    "svm": (LinearSVC, "coef_ intercept_ classes_"),
+    "subgraphs": (Subgraphs, "X nodes intimacy hops roles A_hat"),
+}
+
+
+def _encode(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
+    """A value as JSON: itself, or [kind, content]. Arrays of numbers go into ``arrays``."""
+
+    def parts(values: dict[str, Any]) -> dict[str, Any]:
+        return {key: _encode(part, f"{name}.{key}", arrays) for key, part in values.items()}
+
+    match value:
+        case np.generic() | Path():
+            return value.item() if isinstance(value, np.generic) else str(value)
+        case None | int() | float() | str():
+            return value
+        case np.ndarray() if value.dtype.kind in "biuf":
+            arrays[name] = np.array(value, order="C")
+            return ["array", name]
+        case np.ndarray() | list() | tuple():
+            return ["labels", value.tolist()] if isinstance(value, np.ndarray) else ["list", value]
+        case pd.DataFrame():
+            return ["history", value.reset_index().to_dict("list")]
+        case nn.Module():
+            weights = {key: tensor.cpu().numpy() for key, tensor in value.state_dict().items()}
+            config = {"config": value.config.to_json_string()} if hasattr(value, "config") else {}  # type: ignore[union-attr,operator]
+            return ["weights", parts(weights | config)]
+    if hasattr(value, "backend_tokenizer"):
+        return ["pieces", {"rules": value.backend_tokenizer.to_str(), **value.special_tokens_map}]
+    for kind, (cls, fields) in _OBJECTS.items():
+        if type(value) is cls:
+            return [
+                kind,
+                parts({f: getattr(value, f) for f in fields.split() if hasattr(value, f)}),
+            ]
+    raise TypeError(f"Cannot save {name}, which is a {type(value).__name__}.")
+
+
+def _decode(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    if not isinstance(value, list):
+        return value
+    kind, content = value
+    simple: dict[str, Callable] = {
+        "array": arrays.__getitem__,
+        "list": list,
+        "labels": np.array,
+        "history": lambda columns: pd.DataFrame(columns).set_index("epoch"),
+        "pieces": lambda parts: pretrained.rebuild_tokenizer(**parts),
+    }
+    if kind in simple:
+        return simple[kind](content)
+    parts = {key: _decode(part, arrays) for key, part in content.items()}
+    match kind:
+        case "weights":
+            return parts
+        case "vocabulary":
+            return Vocabulary([parts["words"]])
+        case "vectors":
+            return WordVectors(**parts)
+        case "csr":
+            return sparse.csr_array(tuple(parts.values())[:3], tuple(parts["shape"]))
+    made = object.__new__(Subgraphs) if kind == "subgraphs" else _OBJECTS[kind][0]()
+    for key, part in parts.items():
+        setattr(made, key, part)
+    return made
+
+
+def _networks(model: Any) -> dict[str, nn.Module]:
+    """New modules of the shapes that the weights in ``model``, still dicts of arrays, have."""
+    C = len(model.classes_)
+    if hasattr(model, "pieces_"):
+        return {"network_": pretrained.rebuild_encoder(model.network_.pop("config"))}
+    if hasattr(model, "table_"):
+        V, width = model.table_["weight"].shape
+        return {"table_": nn.Embedding(V, width), "network_": model._network(width, C)}
+    if hasattr(model, "head_"):
+        V = len(model.vocabulary_)
+        heads = {"head_": nn.Linear(model.hidden, C), "shortcut_": Bag(V, C, model.dropout)}
+        return {"network_": model._network(V)} | heads
+    if hasattr(model, "word_degrees_"):
+        return {"network_": TextGCN(len(model.logits_), C, model.hidden, model.dropout)}
+    if hasattr(model, "network_"):
+        return {"network_": model._network(model.tfidf_.n_features_in_, C)}
+    return {}
+
+
+def _digest(content: dict[str, Any], weights: bytes) -> str:
+    digest = hashlib.sha256(weights)
+    digest.update(json.dumps(content, sort_keys=True).encode())
+    return digest.hexdigest()
+
+
+def prepare_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / "model.json").exists() and not any(folder.glob("weights-*.safetensors")):
+        raise FileExistsError(f"{folder} has a model.json that is not ours. Choose another folder.")
+
+
+def save(model: Any, folder: str | PathLike[str]) -> None:
+    """Save a fitted classifier. An earlier one in the folder stays whole until this one is."""
+    names = [name for name, entry in MODELS.items() if entry.classifier == type(model).__name__]
+    if not names or type(make_classifier(names[0])) is not type(model):
+        raise TypeError(f"Only the package's own classifiers can be saved, not {type(model)}.")
+    check_is_fitted(model)
+    settings, arrays = model.get_params(), dict[str, np.ndarray]()
+    own_tokenizer = callable(settings["tokenizer"])
+    if own_tokenizer:
+        settings["tokenizer"] = None
+    state = {key: value for key, value in vars(model).items() if key.endswith("_")}
+    if isinstance(settings.get("vectors"), WordVectors):
+        del state["vectors_"]  # the same object
+    content = {
+        "format_version": FORMAT_VERSION,
+        "model": names[0],
+        "own_tokenizer": own_tokenizer,
+        "settings": {key: _encode(value, key, arrays) for key, value in settings.items()},
+        "state": {key: _encode(value, key, arrays) for key, value in state.items()},
+    }
+    weights, folder = safetensors.numpy.save(arrays), Path(folder)
+    digest = _digest(content, weights)
+    prepare_folder(folder)
+    write_whole(path := folder / f"weights-{digest[:16]}.safetensors", weights)
+    write_whole(folder / "model.json", json.dumps({"sha256": digest} | content).encode())
+    for old in set(folder.glob("weights-" + "[0-9a-f]" * 16 + ".safetensors*")) - {path}:
+        old.unlink()
+
+
+def load(folder: str | PathLike[str], *, tokenizer: Any = None, device: str = "auto") -> Any:
+    """A saved classifier, on ``device``. If it had a ``tokenizer`` of your own, pass it again."""
+    folder, where = Path(folder), pick_device(device)
+    if not (folder / "model.json").is_file():
+        raise FileNotFoundError(f"{folder} is not a saved model: it has no model.json.")
+    damaged = f"The model in {folder} is damaged or incomplete. Copy it or train it again."
+    try:
+        content = json.loads((folder / "model.json").read_bytes())
+        if content["format_version"] > FORMAT_VERSION:
+            raise RuntimeError(f"{folder} was saved by a newer gnntext-course. Upgrade to open it.")
+        digest = content.pop("sha256")
+        weights = (folder / f"weights-{int(digest[:16], 16):016x}.safetensors").read_bytes()
+    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+        raise ValueError(damaged) from error
+    if _digest(content, weights) != digest:
+        raise ValueError(damaged)
+    if content["own_tokenizer"] and tokenizer is None:
+        raise ValueError(
+            f"{folder} needs its own tokenizer. In Python: load(folder, tokenizer=...)"
+        )
+    arrays = safetensors.numpy.load(weights)
+    settings = {key: _decode(value, arrays) for key, value in content["settings"].items()}
+    settings |= {"tokenizer": tokenizer} if tokenizer else {}
+    settings |= {"device": device} if "device" in settings else {}
+    model = make_classifier(content["model"], **settings)
+    vars(model).update({key: _decode(value, arrays) for key, value in content["state"].items()})
+    if isinstance(settings.get("vectors"), WordVectors):
+        model.vectors_ = settings["vectors"]
+    with seeded(0):  # leaves the caller's random numbers as they were
+        for name, network in _networks(model).items():
+            network.load_state_dict({k: torch.tensor(v) for k, v in getattr(model, name).items()})
+            setattr(model, name, network.eval().to("cpu" if type(network) is TextGCN else where))
+    return model

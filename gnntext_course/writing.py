@@ -1,0 +1,63 @@
+"""Files that are whole or absent, and tables that are safe to open in a spreadsheet."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write and then rename, so that an interruption leaves the old file or the new one."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _as_text(cell: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula. Numbers need none."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    number = risky and cell.strip()[1:].replace(".", "", 1).isdigit() and cell.strip()[0] in "+-"
+    return f"'{cell}" if risky and not number else cell
+
+
+def to_csv(table: pd.DataFrame, separator: str = ",") -> str:
+    safe = table.map(_as_text).rename(columns=_as_text)
+    return safe.to_csv(index=False, sep=separator, lineterminator="\r\n")
+
+
+def _to_xlsx(table: pd.DataFrame) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book, content = Workbook(), io.BytesIO()
+    for i, row in enumerate([table.columns, *table.to_numpy().tolist()], start=1):
+        for j, value in enumerate(row, start=1):
+            text = isinstance(value, str)
+            if text and (len(value) > 32_767 or ILLEGAL_CHARACTERS_RE.search(value)):
+                raise ValueError(f"Row {i} is too long for xlsx, or has a control character.")
+            book.active.cell(i, j, value).data_type = "s" if text else "n"
+    book.save(content)
+    return content.getvalue()
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """The suffix chooses the format. A byte-order mark tells Excel that a CSV file is UTF-8."""
+    match path.suffix.lower():
+        case ".xlsx":
+            content = _to_xlsx(table)
+        case ".jsonl":
+            content = table.to_json(orient="records", lines=True, force_ascii=False).encode()
+        case suffix:
+            text = to_csv(table, "\t" if suffix == ".tsv" else ",")
+            content = text.encode("utf-8-sig", errors="replace")
+    write_whole(path, content)
