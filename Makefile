@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test demo test-mirror notebooks assignments slides results
+.PHONY: book test test-site demo test-mirror notebooks assignments slides results
 
 book: $(READY)  ## build the site
 	$(BIN)/jupyter-book build . --all -W --keep-going -q
@@ -15,6 +15,9 @@ test: $(READY)  ## lint, types, unit tests, every lesson and every assignment
 	$(BIN)/mypy
 	$(BIN)/pytest tests $(wildcard instructor) --nbval --nbval-current-env notebooks/*.ipynb
 
+test-site: book slides .venv/node_modules/axe-core  ## every page, figure and deck, in Chromium
+	$(BIN)/pytest -m site
+
 demo: $(READY)  ## compare models on the embedded corpus
 	$(BIN)/gnntext compare
 
@@ -23,6 +26,7 @@ test-mirror: $(READY)  ## the tests that need benchmark data, and the labs in th
 
 notebooks: $(READY)  ## run each lesson whose text has changed, and store its outputs
 	$(BIN)/python scripts/notebooks.py
+	$(BIN)/python -m scripts.bibliography
 
 assignments: $(READY)  ## the students' notebooks; with SEED=secret, the autograders too
 	$(BIN)/python -m scripts.assignments --seed "$$SEED"
@@ -38,3 +42,6 @@ $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -r requirements.txt
 	touch $@
+
+.venv/node_modules/axe-core: | $(READY)
+	npm install --silent --no-save --prefix .venv axe-core@4.11.0

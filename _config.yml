@@ -8,10 +8,7 @@ execute:
   execute_notebooks: "off"  # notebooks are committed with their outputs, and nbval checks them
 
 repository:
-  # The repository's address, set here and nowhere else. After changing it, run `make notebooks`
-  # to write it into each set-up cell. A GitHub address also turns the Colab buttons on.
-  url: ""
-  branch: main
+  url: ""  # the public address of the course; if it is empty, the git remote `origin` is used
 
 launch_buttons:
   colab_url: https://colab.research.google.com
@@ -20,14 +17,22 @@ parse:
   myst_enable_extensions: [dollarmath, amsmath, colon_fence]
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
-  local_extensions: {book_ext: book/_ext}
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
+  local_extensions: {scripts.sphinx_extension: .}
   recursive_update: true
   config:
     nb_render_markdown_format: myst
+    autodoc_inherit_docstrings: false
+    toc_object_entries: false
+    autodoc_member_order: bysource
+    autodoc_typehints: none
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     html_static_path: [book/_static]
     html_css_files: [course.css]
-    html_theme_options: {navbar_persistent: []}  # or else two search boxes show
+    html_js_files: [course.js]
+    html_theme_options:
+      navbar_persistent: []  # or else two search boxes show
+      pygments_light_style: a11y-high-contrast-light
+      pygments_dark_style: a11y-high-contrast-dark

@@ -16,6 +16,7 @@ parts:
   - caption: The verdict
     chapters:
       - file: notebooks/08_widemlp
+      - file: notebooks/09_your_texts
   - caption: Labs
     chapters:
       - file: notebooks/labs/gcn_citations
@@ -36,6 +37,12 @@ parts:
       - file: notebooks/assignments/a8_evidence
       - file: notebooks/assignments/project
       - file: book/instructor
+  - caption: Reference
+    chapters:
+      - file: book/notation
+      - file: book/glossary
+      - file: book/bibliography
+      - file: book/api
   - caption: Manual
     chapters:
       - file: docs/install
@@ -43,6 +50,8 @@ parts:
       - file: docs/models
       - file: docs/vectors
       - file: docs/compare
+      - file: docs/saving
       - file: docs/graphs
       - file: docs/measurements
       - file: docs/contributing
+      - file: docs/publishing

@@ -77,7 +77,7 @@ def verdict(records: Sequence[Record]) -> str:
     table = differences(correct, baseline).sort_values("difference", ascending=False)
 
     def gap(name: str) -> str:
-        return "{difference:+.1f} points ({low:+.1f} to {high:+.1f})".format(**table.loc[name])
+        return "{difference:+z.1f} points ({low:+z.1f} to {high:+z.1f})".format(**table.loc[name])
 
     def marked(name: str) -> str:
         return f"{name} (transductive)" if setting[name] == "transductive" else name

@@ -3,8 +3,10 @@
 import copy
 import math
 import secrets
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,11 @@ from torch import Tensor, nn
 from gnntext_course.progress import progress_bar
 
 
+@cache  # once is enough
+def _announce(device: str) -> None:
+    print(f"Using the GPU: {torch.cuda.get_device_name(device)}", file=sys.stderr)
+
+
 def pick_device(name: str = "auto") -> torch.device:
     """``"auto"`` is a CUDA GPU when there is one, and the CPU otherwise."""
     if name == "auto":
@@ -23,6 +30,8 @@ def pick_device(name: str = "auto") -> torch.device:
         raise ValueError(f"device must be 'auto', 'cpu' or 'cuda', not {name!r}.")
     if name.startswith("cuda") and not torch.cuda.is_available():
         raise ValueError(f"device={name!r} needs a CUDA GPU, and PyTorch finds none.")
+    if name.startswith("cuda"):
+        _announce(name)
     return torch.device(name)
 
 

@@ -997,6 +997,8 @@ assert not np.allclose(*bigram.predict_proba(pair)) and set(bigram.predict(pair)
 #
 # </details>
 #
+# The API reference has its code, under [Tokens and vectors](../book/api.md#tokens-and-vectors).
+#
 # ## References
 #
 # - K. Spärck Jones (1972). A Statistical Interpretation of Term Specificity and Its Application in Retrieval. Journal of Documentation 28(1).

@@ -377,6 +377,16 @@ plot_graph(A_more, more, node_size=950, ax=ax)
 show("Three components: the ten words about John, six words about markets, and wow on its own.")
 
 # %% [markdown]
+# **Try it.** Choose two nodes, by mouse or with Tab and Enter, to add or remove the edge between
+# them. Cut the edge from 2 to 3, and watch the second eigenvalue. Then join every pair: what is the
+# spectrum now?
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("laplacian")
+
+# %% [markdown]
 # ### The Fiedler vector finds the weak seam
 #
 # If a graph in two pieces has $\lambda_2 = 0$, a graph that is *nearly* in two pieces should have
@@ -1005,6 +1015,9 @@ table.astype({"components": int}).rename_axis("neighbours").round(1)
 # value apart from what its neighbours send.
 #
 # </details>
+#
+# [Assignment 1](assignments/a1_laplacians.ipynb) builds on this chapter. The API reference has its
+# code, under [Matrices](../book/api.md#matrices).
 #
 # ## References
 #

@@ -854,6 +854,16 @@ show(
 )
 
 # %% [markdown]
+# **Try it.** Here the factions start at $+1$ and $-1$, and each node hears itself and its
+# neighbours. Add layers until you can no longer see the two camps. Does the mean last longer than
+# the GCN rule? How many layers does the max need to erase them?
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("smoothing")
+
+# %% [markdown]
 # Roughness, or Dirichlet energy, puts a number on this, if we use the Laplacian that matches the
 # filter. For a matrix $H$, let $E(H)$ be the sum of
 # $x^\top \tilde L_{\mathrm{sym}} x$ over its columns $x$. Since the eigenvectors are orthonormal,
@@ -1116,6 +1126,9 @@ print(f"{len(leaked)} of 100 hidden columns are still there in reverse")
 # directed model, but no true order to use.
 #
 # </details>
+#
+# [Assignment 2](assignments/a2_aggregation.ipynb) builds on this chapter. The API reference has its
+# code, under [Layers and training](../book/api.md#layers-and-training).
 #
 # ## References
 #

@@ -151,6 +151,16 @@ print("Test nodes whose features affect the loss:", [i for i in range(6, 10) if 
 # Nodes 6 and 7 are one step from a training node, and node 8 is two. Node 9 is three steps away,
 # so its features are out of reach. To keep all four out, we must take them out of the graph.
 #
+# **Try it.** A new test node arrives. Choose its neighbours in the first panel, by mouse or with
+# Tab and Enter. Can you attach it so that its features do not reach the loss of two layers? Then
+# change the setting.
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("settings")
+
+# %% [markdown]
 # ## GraphSAGE
 #
 # A model that is built for new nodes has two aims. It should have no parameter that belongs to one
@@ -921,6 +931,9 @@ noise.round(1)
 # having seen the very texts that are tested.
 #
 # </details>
+#
+# [Assignment 3](assignments/a3_leaks.ipynb) builds on this chapter. The API reference has its code,
+# under [Sampling](../book/api.md#sampling).
 #
 # ## References
 #

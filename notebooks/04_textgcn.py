@@ -201,6 +201,16 @@ assert np.allclose(P.toarray(), by_hand)
 print(f"{P.nnz // 2} word-word edges, all equal to the definition")
 
 # %% [markdown]
+# **Try it.** Slide the window from 1 to 10, and type sentences of your own. Why does a window of 1
+# give no edge? Put one word into every document, and see what becomes of its edges when the window
+# is wide.
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("pmi")
+
+# %% [markdown]
 # Loops over pairs are too slow for a real corpus, so the package counts all pairs at once. Let
 # $M \in \{0, 1\}^{\#W \times V}$ have $M_{ki} = 1$ if window $k$ contains word $i$. The product
 # $M_{ki} M_{kj}$ is 1 just when window $k$ contains both words, so
@@ -727,6 +737,9 @@ bridge.transduction_[2:].tolist()
 # fix all other settings on validation data first.
 #
 # </details>
+#
+# [Assignment 4](assignments/a4_textgcn.ipynb) builds on this chapter. The API reference has its
+# code, under [TextGCN](../book/api.md#textgcn).
 #
 # ## References
 #

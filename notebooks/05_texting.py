@@ -18,7 +18,7 @@
 # TextGCN left us with three complaints. It must be retrained, or bent, for every new document. It
 # can do nothing with a word that it has not met. And a word is one node for the whole corpus, so
 # "good" is the same in "very good" as in "not good". **What if every document had a graph of its
-# own?** That is TextING (Zhang and others, 2020), and it turns text classification from a task on
+# own?** That is TextING (Zhang et al., 2020), and it turns text classification from a task on
 # nodes into a task on whole graphs.
 #
 # After this chapter you can build and batch document graphs, compute a gated update by hand, train
@@ -177,8 +177,8 @@ pd.DataFrame(
 #
 # A GCN replaces every node by an average of its neighbourhood, whether or not that helps. But
 # "good" should change a lot beside "not", and hardly at all beside "the". So TextING lets each node
-# decide how much to listen. It borrows the **gated recurrent unit** (GRU) of Cho and others (2014),
-# a lighter relative of the LSTM, as Li and others (2016) did for graphs. In one step, every node
+# decide how much to listen. It borrows the **gated recurrent unit** (GRU) of Cho et al. (2014),
+# a lighter relative of the LSTM, as Li et al. (2016) did for graphs. In one step, every node
 # $i$ computes
 #
 # $$
@@ -225,6 +225,17 @@ good = update(A_bar @ h, h)[1].item()
 assert np.isclose(good, 0.5 * np.tanh(-0.5) + 0.5)
 update.W_z.bias.fill_(-20)
 print(f"gate half open: {good:.3f}    gate shut: {update(A_bar @ h, h)[1].item():.3f}")
+
+# %% [markdown]
+# **Try it.** This is the same update, of width 1 with every weight 1, on a text of your own.
+# "Good", "great", "fine" and "funny" start at $+1$; "not", "bad", "dull" and "awful" at $-1$; and
+# all other words at 0. Step through it, and then shut the gate with its bias $b_z$. Nothing here is
+# trained.
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("texting")
 
 # %% [markdown]
 # The step is repeated, twice in the paper, **with the same weights**. After $s$ steps a node has
@@ -648,9 +659,12 @@ for name, votes in {"window": local, "PMI": corpus_wide, "TextING-M": local + co
 #
 # </details>
 #
+# [Assignment 5](assignments/a5_texting.ipynb) builds on this chapter. The API reference has its
+# code, under [TextING](../book/api.md#texting).
+#
 # ## References
 #
 # - Y. Zhang, X. Yu, Z. Cui, S. Wu, Z. Wen and L. Wang (2020). [Every Document Owns Its Structure: Inductive Text Classification via Graph Neural Networks](https://arxiv.org/abs/2004.13826). ACL. [Code](https://github.com/CRIPAC-DIG/TextING). Its scores here are quoted at second hand.
 # - Y. Li, D. Tarlow, M. Brockschmidt and R. Zemel (2016). [Gated Graph Sequence Neural Networks](https://arxiv.org/abs/1511.05493). ICLR.
-# - K. Cho and others (2014). [Learning Phrase Representations using RNN Encoder–Decoder for Statistical Machine Translation](https://arxiv.org/abs/1406.1078). EMNLP.
+# - K. Cho et al. (2014). [Learning Phrase Representations using RNN Encoder–Decoder for Statistical Machine Translation](https://arxiv.org/abs/1406.1078). EMNLP.
 # - S. Jain and B. Wallace (2019). [Attention is not Explanation](https://arxiv.org/abs/1902.10186). NAACL.

@@ -18,7 +18,7 @@
 # In "I would not, for all its style, call this film good", the word that matters most to "good" is
 # eight tokens away. TextING's two steps reach four. More layers would reach further, but chapter 2
 # showed that deep stacks blur the nodes together. **Can a word hear from far away without that
-# price?** The Deep Attention Diffusion Graph Neural Network, DADGNN (Liu and others, 2021), tries to.
+# price?** The Deep Attention Diffusion Graph Neural Network, DADGNN (Liu et al., 2021), tries to.
 #
 # After this chapter you can compute attention diffusion by hand and by sparse products, read its
 # coefficients as a filter on the graph's spectrum, and test each of the model's parts by switching
@@ -115,7 +115,7 @@ show(
 #
 # A GCN layer, $\mathrm{ReLU}(\hat A H W)$, does two jobs at once. It **transforms** each node, by
 # $W$ and the ReLU, and it **propagates**, by $\hat A$. So to see ten hops away you must also train a
-# ten-layer network. DADGNN separates the jobs, as Gasteiger and others (2019) did. A multi-layer
+# ten-layer network. DADGNN separates the jobs, as Gasteiger et al. (2019) did. A multi-layer
 # perceptron (MLP) with one hidden layer transforms each word, once, with no graph:
 #
 # $$H^{(0)} = \mathrm{MLP}(X) \in \mathbb{R}^{N \times C}.$$
@@ -306,6 +306,16 @@ frequencies, U = spectrum(graph.adjacency, "symmetric")  # the graph has its sel
 A_hat = normalize(graph.adjacency.astype(float), self_loops=False).toarray()
 stand_in = sum(z * np.linalg.matrix_power(A_hat, n) for n, z in enumerate(start))
 assert np.allclose(stand_in @ U, U * response(start, frequencies))
+
+# %% [markdown]
+# **Try it.** Drag the five coefficients. The first panel is the sentence that opened the chapter,
+# with equal attention. How much can you make "good" hear from "not"? Can you make the response
+# *rise* with the frequency, with no coefficient below zero?
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("diffusion")
 
 # %% [markdown]
 # Can it favour high frequencies, the *differences* between a word and its neighbours? Suppose that
@@ -617,6 +627,9 @@ assert torch.allclose(many, 0.5 * torch.linalg.solve(torch.eye(7) - 0.5 * A, H),
 # once the words are out of reach. If it lasts longer with diffusion, the reach is real and usable.
 #
 # </details>
+#
+# [Assignment 6](assignments/a6_diffusion.ipynb) builds on this chapter. The API reference has its
+# code, under [DADGNN](../book/api.md#dadgnn).
 #
 # ## References
 #

@@ -15,7 +15,7 @@
 # %% [markdown]
 # # 7. Graph-BERT: a transformer with no links
 #
-# Every model so far has sent messages along edges. Graph-BERT (Zhang and others, 2020) asks a bold
+# Every model so far has sent messages along edges. Graph-BERT (Zhang et al., 2020) asks a bold
 # question: **what if we use the edges only to choose each node's company, and then throw them away?**
 # A node and a few others become a short "sentence", and an ordinary transformer reads it. The name
 # comes from the design. No text model is involved, and none of BERT's weights.
@@ -150,7 +150,7 @@ pd.Series(gradients).unstack().rename_axis(columns="layers").map("{:.0e}".format
 # suits the node: a CNN for a picture, and an LSTM or BERT for a text.
 #
 # **Whole numbers.** The other three are whole numbers $p$, and $P$ turns each into a vector, by the
-# sinusoids of the original transformer (Vaswani and others, 2017). For $l = 0, \dots, h/2 - 1$:
+# sinusoids of the original transformer (Vaswani et al., 2017). For $l = 0, \dots, h/2 - 1$:
 #
 # $$P(p)_{2l} = \sin(p\,\omega_l), \qquad P(p)_{2l+1} = \cos(p\,\omega_l), \qquad \omega_l = 10000^{-2l/h}.$$
 #
@@ -268,6 +268,16 @@ for name, scores in {"row": S[24], "column": S[:, 24]}.items():
 # %% [markdown]
 # The column brings in 33 and 32, two of the club's three largest hubs. The row leaves them out.
 #
+# **Try it.** Choose a member, by mouse or with Tab and Enter, to see its context. Switch between
+# the row and the column, and watch the degrees of those who are chosen. Whose context leaves out
+# some of their own friends?
+
+# %% tags=["hide-input"]
+from gnntext_course.plots import live
+
+live("context")
+
+# %% [markdown]
 # What if a node cannot reach $k$ others? Take the corpus graph of our running example, from chapter 4,
 # and ask for eight companions of each document.
 
@@ -297,7 +307,7 @@ pd.DataFrame(names[found.nodes[:, 1:]], names[:4], pd.RangeIndex(1, 9, name="ran
 # ### Without the inverse
 #
 # The inverse takes $O(N^3)$ time and $N^2$ numbers, which is 80 GB for 100,000 nodes. Yet we want only a
-# few large entries of each row, and they lie near the target. The **push** method (Andersen and others,
+# few large entries of each row, and they lie near the target. The **push** method (Andersen et al.,
 # 2007) finds them without visiting the rest.
 #
 # Keep two row vectors: an estimate $p$, which starts at 0, and a remainder $r$, which starts at $e_i$.
@@ -823,7 +833,7 @@ assert np.allclose(push(path, 0, alpha=0.5, tolerance=0.2), [9 / 16, 1 / 8, 1 / 
 # <details><summary>Solution</summary>
 #
 # A hexagon, and two triangles. Every node has two neighbours, so every round treats all nodes alike. No
-# message-passing network with equal input features can separate them either (Xu and others, 2019). The
+# message-passing network with equal input features can separate them either (Xu et al., 2019). The
 # contexts can: with $k = 3$, the hexagon has a node two hops away where a triangle has padding.
 #
 # </details>
@@ -871,10 +881,13 @@ assert contexts(hexagon, 3).hops[0, 3] == 2 and contexts(triangles, 3).nodes[0, 
 #
 # </details>
 #
+# [Assignment 7](assignments/a7_graphbert.ipynb) builds on this chapter. The API reference has its
+# code, under [Graph-BERT](../book/api.md#graph-bert).
+#
 # ## References
 #
 # - J. Zhang, H. Zhang, C. Xia and L. Sun (2020). [Graph-Bert: Only Attention is Needed for Learning Graph Representations](https://arxiv.org/abs/2001.05140). [Code](https://github.com/jwzhanggy/Graph-Bert).
 # - J. Zhang and L. Meng (2019). [GResNet: Graph Residual Network for Reviving Deep GNNs from Suspended Animation](https://arxiv.org/abs/1909.05729).
-# - A. Vaswani and others (2017). [Attention Is All You Need](https://arxiv.org/abs/1706.03762). NeurIPS.
+# - A. Vaswani et al. (2017). [Attention Is All You Need](https://arxiv.org/abs/1706.03762). NeurIPS.
 # - R. Andersen, C. Borgs, J. Chayes, J. Hopcroft, V. Mirrokni and S.-H. Teng (2007). Local Computation of PageRank Contributions. WAW.
 # - K. Xu, W. Hu, J. Leskovec and S. Jegelka (2019). [How Powerful are Graph Neural Networks?](https://arxiv.org/abs/1810.00826) ICLR.

@@ -109,3 +109,9 @@ for corpus in MR R8; do
     spacy $corpus --models cnn --seeds 5
     spacy $corpus --models lstm --seeds 5
 done
+
+# Chapter 9: real Chinese reviews. docs/measurements.md says where the file is from.
+waimai=${GNNTEXT_MIRROR:-.}/waimai/waimai_10k_zh_tw.csv
+if [ -f "$waimai" ]; then
+    gnntext compare "$waimai" --out results/chinese --resume
+fi

@@ -26,7 +26,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from otter.assign import main as otter_assign
 
 from gnntext_course.grading import FORMAT_VERSION
-from scripts.notebooks import ROOT, first_code_cell, set_up_cell
+from scripts.notebooks import ROOT, SET_UP, first_code_cell
 
 MASTERS = sorted(ROOT.glob("instructor/assignments/*.py"))
 STUDENTS = ROOT / "notebooks/assignments"
@@ -127,7 +127,7 @@ def for_students(notebook: NotebookNode, questions: list[Question]) -> NotebookN
     notebook.cells = [cell for cell in notebook.cells if cell.source]
     notebook.cells[1:1] = [new_markdown_cell(HOW_TO)] * bool(checks)
     set_up = first_code_cell(notebook)
-    set_up.source, set_up.metadata = set_up_cell(), {"tags": ["hide-cell"]}
+    set_up.source, set_up.metadata = SET_UP, {"tags": ["hide-cell"]}
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
     return notebook

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,9 +12,11 @@ from pathlib import Path
 
 import jupytext
 import nbformat
-import yaml
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from gnntext_course.plots import live
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS, LABS = (sorted(ROOT.glob(f"notebooks/{name}.py")) for name in ["*", "labs/*"])
@@ -23,19 +26,15 @@ import importlib.util
 import subprocess
 import sys
 
-REPOSITORY = "{url}"  # the git address of this course
+REPOSITORY = ""  # the git address of this course
 
 if importlib.util.find_spec("gnntext_course") is None:
     if not REPOSITORY:
         raise RuntimeError("Set REPOSITORY to the address that you got this course from.")
     pip = [sys.executable, "-m", "pip"]
-    subprocess.run([*pip, "install", "-q", f"git+{{REPOSITORY}}"], check=True)
+    subprocess.run([*pip, "install", "-q", f"git+{REPOSITORY}"], check=True)
     importlib.invalidate_caches()"""
-
-
-def set_up_cell() -> str:
-    config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
-    return SET_UP.format(url=config["repository"]["url"] or "")
+LIVE = re.compile(r'from gnntext_course.plots import live\s+live\("(\w+)"\)')
 
 
 def first_code_cell(notebook: NotebookNode) -> NotebookNode:
@@ -47,8 +46,8 @@ def write_set_up(path: Path) -> None:
     cell = first_code_cell(notebook)
     if not cell.source.startswith("# Set-up"):
         sys.exit(f"{path}: the first code cell must start with '# Set-up'.")
-    if cell.source != set_up_cell():
-        cell.source = set_up_cell()
+    if cell.source != SET_UP:
+        cell.source = SET_UP
         jupytext.write(notebook, path)
 
 
@@ -76,11 +75,20 @@ def refresh_prose(source: Path) -> bool:
     if not executed.exists():
         return False
     new, old = jupytext.read(source), nbformat.read(executed, as_version=4)
-    ours, theirs = ([cell for cell in nb.cells if cell.cell_type == "code"] for nb in (new, old))
+    ours, theirs = (
+        [cell for cell in nb.cells if cell.cell_type == "code" and not LIVE.fullmatch(cell.source)]
+        for nb in (new, old)
+    )
     if [cell.source for cell in ours[1:]] != [cell.source for cell in theirs[1:]]:
         return False
     for cell, stored in zip(ours, theirs, strict=True):
-        cell.outputs, cell.execution_count = stored.outputs, stored.execution_count
+        cell.outputs = stored.outputs
+    for count, cell in enumerate((cell for cell in new.cells if cell.cell_type == "code"), start=1):
+        if figure := LIVE.fullmatch(cell.source):  # it depends on the package alone
+            shown = {"text/html": str(live(figure[1])), "text/plain": "<HTML>"}
+            cell.outputs = [new_output("execute_result", shown)]
+        for part in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
+            part.execution_count = count
     new.metadata = old.metadata
     save(new, source)
     return True

@@ -78,6 +78,7 @@ def prose_blocks(text: str, section: str) -> Iterator[Block]:
         else:
             yield "note", render(paragraph)
             leads = following.startswith(("$$", "|", "- ", "1. "))
+            leads |= paragraph.startswith("**Try it.**")
             if shown := key_sentences(paragraph, before.startswith("#"), leads):
                 yield "text" + " leads" * leads, render(shown)
 

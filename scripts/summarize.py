@@ -9,12 +9,11 @@ from gnntext_course.results import read_records
 ROOT = Path(__file__).resolve().parents[1]
 KEYS = ["corpus", "model", "variant", "setting", "seed"]
 SHARED = [*KEYS, "accuracy", "val_accuracy", "epochs", "seconds"]
+RUNS = [*SHARED, "macro_f1", "parameters", "peak_memory_mb", "threads", "vectors", "coverage"]
+RUNS += ["test", "correct"]
 TABLES = {
-    "runs": (
-        "results",
-        [*SHARED, "macro_f1", "parameters", "peak_memory_mb", "threads", "vectors", "coverage"]
-        + ["test", "correct"],
-    ),
+    "runs": ("results", RUNS),
+    "chinese": ("results/chinese", RUNS),
     "citations": ("results/citations", [*SHARED, "best_epoch_accuracy", "nmi", "adjusted_rand"]),
 }
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from nbclient import NotebookClient
 
-from scripts.notebooks import ROOT, first_code_cell, set_up_cell
+from scripts.notebooks import ROOT, SET_UP, first_code_cell
 
 NOTEBOOKS = sorted(
     {
@@ -59,7 +59,7 @@ def test_every_figure_has_alt_text(path):
 
 @every_notebook
 def test_starts_with_the_set_up_cell_and_is_in_the_book(path):
-    assert first_code_cell(nbformat.read(path, 4)).source == set_up_cell()
+    assert first_code_cell(nbformat.read(path, 4)).source == SET_UP
     parts = yaml.safe_load((ROOT / "_toc.yml").read_bytes())["parts"]
     pages = [chapter["file"] for part in parts for chapter in part["chapters"]]
     assert path.relative_to(ROOT).with_suffix("").as_posix() in pages

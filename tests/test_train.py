@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from gnntext_course.train import pick_device, seeded, train
+from gnntext_course.train import _announce, pick_device, seeded, train
 
 
 def run(validate, **options):
@@ -51,3 +51,11 @@ def test_auto_follows_the_hardware(monkeypatch):
     assert pick_device().type == "cpu"
     with pytest.raises(ValueError, match="finds none"):
         pick_device("cuda")
+
+
+def test_a_gpu_is_chosen_and_named_once(monkeypatch, capsys):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "T4")
+    _announce.cache_clear()
+    assert pick_device().type == pick_device().type == "cuda"
+    assert capsys.readouterr().err == "Using the GPU: T4\n"

@@ -76,7 +76,7 @@ addEventListener("load", async () => {
     if (event.key.toLowerCase() === "n") notes.hidden = !notes.hidden;
   });
   deck.addEventListener("click", (event) => {
-    if (!event.target.closest("a, details")) go(current + (event.clientX > innerWidth / 3 ? 1 : -1));
+    if (event.target.isConnected && !event.target.closest("a, details, .live")) go(current + (event.clientX > innerWidth / 3 ? 1 : -1));
   });
   document.body.dataset.ready = "true";
 });

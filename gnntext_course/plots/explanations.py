@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -22,6 +22,9 @@ class HTML(str):
 
     def _repr_html_(self) -> str:
         return str(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text("<HTML>")
 
 
 def highlight(explanation: "Explanation", by: str = "contribution") -> HTML:

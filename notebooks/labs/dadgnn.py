@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Lab: DADGNN, and the price of peeking
 #
-# Liu and others (2021) report 78.64% on MR and 98.15% on R8. Their published code keeps the epoch
+# Liu et al. (2021) report 78.64% on MR and 98.15% on R8. Their published code keeps the epoch
 # that scores best on the *test* set; whether the paper's runs did is not known. In this lab you
 # train DADGNN on both corpora, choose the epoch on validation data, and measure what the other choice
 # would have added. Read [chapter 6](../06_dadgnn.ipynb) first.

@@ -186,4 +186,4 @@ table.round(1)
 #
 # - T. Kipf and M. Welling (2017). [Semi-Supervised Classification with Graph Convolutional Networks](https://arxiv.org/abs/1609.02907). ICLR.
 # - Z. Yang, W. Cohen and R. Salakhutdinov (2016). [Revisiting Semi-Supervised Learning with Graph Embeddings](https://arxiv.org/abs/1603.08861). ICML.
-# - P. Sen and others (2008). Collective Classification in Network Data. AI Magazine 29(3).
+# - P. Sen et al. (2008). Collective Classification in Network Data. AI Magazine 29(3).

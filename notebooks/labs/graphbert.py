@@ -137,7 +137,7 @@ pd.DataFrame(
         "deviation": fair.std(),
         "GCN (stored)": 100 * gcn.groupby("corpus")["accuracy"].mean(),
         "epoch by test (unfair)": unfair.mean(),
-        "published": pd.Series({"Cora": 84.3, "Citeseer": 71.2}),  # Zhang and others (2020)
+        "published": pd.Series({"Cora": 84.3, "Citeseer": 71.2}),  # Zhang et al. (2020)
     }
 ).round(2)
 

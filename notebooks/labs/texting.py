@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Lab: reproducing TextING on MR
 #
-# Zhang and others (2020) report 79.82% on MR, three points above TextGCN. In this lab you train
+# Zhang et al. (2020) report 79.82% on MR, three points above TextGCN. In this lab you train
 # TextING at full size, and then work out where those points come from. Read
 # [chapter 5](../05_texting.ipynb) first.
 #

@@ -179,7 +179,7 @@ def test_columns_by_content_by_name_and_by_number(read):
         ("text,text,label\na,b,c\n", "a.csv", "no clear text column.*--text-column"),
         ("text,label\nfine,a\nwell, good,a\n", "a.csv", "row 3 has more cells.*quotes"),
         (
-            "1,a fine film\n0,dull and long, sadly\n1,very good\n0,so bad, yes\n1,so so, hm\n0,too bad\n",
+            "1,a fine film\n0,it is long, sadly\n1,very good\n0,so bad, yes\n1,so so, hm\n0,a b\n",
             "a.csv",
             "numbers of cells",
         ),

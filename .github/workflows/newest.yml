@@ -1,0 +1,25 @@
+name: Newest dependencies
+
+on:
+  schedule:
+    - cron: "17 4 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install the newest versions that pyproject.toml allows
+        run: |
+          pip install torch --index-url https://download.pytorch.org/whl/cpu
+          pip install -e ".[bert,grading,spacy]" build ipywidgets jupytext nbval pytest
+      # New versions print things differently, so the lessons' asserts are checked, and not their output.
+      - run: pytest tests --ignore tests/test_publish.py --nbval-lax --nbval-current-env notebooks/*.ipynb

@@ -1,0 +1,54 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from scripts.notebooks import ROOT
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="package")
+def site():
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=ROOT / "_build"))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}/"
+    server.shutdown()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    from scripts.stills import chromium
+
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Open a page. At the end, there must have been no error and no outside request."""
+    faults, pages = [], []
+
+    def outside(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def visit(path, width=1280, **options):
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
+        page.route(lambda url: not url.startswith(site), outside)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda m: m.type == "error" and faults.append(f"{m.text} {m.location}"))
+        page.goto(site + path)
+        if options.get("java_script_enabled", True):
+            page.wait_for_selector("body[data-ready]", state="attached")
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    # Jupyter Book logs the first on every page, and a browser asks for an icon unbidden.
+    assert not [fault for fault in faults if "THEBE_JS_URL" not in fault and "favicon" not in fault]

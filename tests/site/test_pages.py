@@ -1,0 +1,74 @@
+"""The built book and the slides, in a real browser."""
+
+import re
+from functools import cache
+from html import unescape
+from urllib.parse import unquote, urldefrag
+
+import pytest
+import yaml
+
+from scripts.notebooks import LESSONS, ROOT
+
+pytestmark = pytest.mark.site
+CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+PAGES = [CONTENTS["root"], *(c["file"] for part in CONTENTS["parts"] for c in part["chapters"])]
+RAW_MATHS = r"""root => {
+    const copy = root.cloneNode(true);
+    copy.querySelectorAll("pre, code, script, style, .mathjax_ignore:not(section), mjx-container").forEach(e => e.remove());
+    const raw = copy.textContent.match(/.{0,30}(\$|\\\(|\\\[|\\[a-z]{3,}).{0,30}/g) ?? [];
+    return [...raw, ...[...root.querySelectorAll("mjx-merror")].map(e => e.textContent)];
+}"""  # noqa: E501
+AXE = """async () => (await axe.run("article", {resultTypes: ["violations"]})).violations
+    .filter(v => ["serious", "critical"].includes(v.impact))
+    .map(v => [v.id, v.nodes.length, v.nodes[0].html.slice(0, 150), v.nodes[0].failureSummary])"""
+
+
+@cache
+def anchors(path):
+    return set(re.findall(r' id="([^"]+)"', path.read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (375, "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page(visit, name, width, theme):
+    page = visit(f"html/{name}.html", width, color_scheme=theme)
+    page.evaluate("document.querySelectorAll('details:not(.hide)').forEach(d => d.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+    assert page.locator("article").evaluate(RAW_MATHS) == []
+    assert page.evaluate("[...document.images].filter(i => !i.naturalWidth || !i.alt).length") == 0
+    page.add_script_tag(path=ROOT / ".venv/node_modules/axe-core/axe.min.js")
+    assert page.evaluate(AXE) == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_somewhere_and_no_solution_is_there(name):
+    path = ROOT / f"_build/html/{name}.html"
+    text = path.read_text(encoding="utf-8")
+    assert "Model answer." not in text
+    for link in re.findall(r'<a [^>]*?href="([^":]+)"', text):
+        target, anchor = urldefrag(unescape(link))
+        target = path.parent / unquote(target) if target else path
+        assert target.is_file() and (not anchor or unquote(anchor) in anchors(target)), link
+
+
+def test_search_finds_over_smoothing(visit):
+    page = visit("html/search.html?q=over-smoothing")
+    page.wait_for_selector("#search-results a[href*='02_aggregation']")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_a_deck_fits_its_slides(visit, lesson):
+    page = visit(f"slides/{lesson.stem}.html")
+    overflowing = """[...document.querySelectorAll(".slide")].filter(slide => {
+        const box = slide.querySelector(".content").getBoundingClientRect();
+        const title = slide.querySelector("h2");
+        return title.scrollWidth > title.clientWidth || [...slide.querySelectorAll(".content > *")]
+            .map(block => block.getBoundingClientRect())
+            .some(r => r.bottom > box.bottom + 1 || r.right > box.right + 1);
+    }).map(slide => slide.textContent.slice(0, 80))"""
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+    assert page.locator(".slide").count() > 15 and page.evaluate(overflowing) == []
+    assert page.locator("#deck").evaluate(RAW_MATHS) == []
+    page.keyboard.press("ArrowRight")
+    assert page.locator(".slide.current footer").inner_text().split()[-3] == "2"
