@@ -32,6 +32,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [course.css]
     html_js_files: [course.js]
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []  # or else two search boxes show
       pygments_light_style: a11y-high-contrast-light

@@ -56,6 +56,8 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         case ".xlsx":
             content = _to_xlsx(table)
         case ".jsonl":
+            if table.columns.has_duplicates:
+                raise ValueError("Two columns have one name, which JSON cannot hold. Write csv.")
             content = table.to_json(orient="records", lines=True, force_ascii=False).encode()
         case suffix:
             text = to_csv(table, "\t" if suffix == ".tsv" else ",")

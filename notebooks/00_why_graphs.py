@@ -153,8 +153,8 @@ assert 0.72 < accuracy < 0.78
 
 # %% [markdown]
 # **Accuracy** is the share of documents that get the right label. Guessing would give a half, and
-# these ten lines give about three quarters. Remember the figure: every later model has to justify
-# itself against it. The weights can be read, too.
+# these ten lines give about three quarters. Remember the figure: it is our **baseline**, which
+# every later model must beat. The weights can be read, too.
 
 # %% tags=["nbval-ignore-output"]
 theta = pd.Series(first.coef_[0], index=known.words)
@@ -666,10 +666,11 @@ show(
 # "The" occurs twice and is one node. That folds the text into a loop, and the path from "mary" to
 # "she" skips the loop altogether.
 #
-# In fact all four models are graphs. If we ignore what a step computes and which way it points, they
-# differ only in their edges. We can build each one on the passage, and let the same search count the
-# steps. As a control, we add the word
-# graph of a passage in which the second "the" is changed to "her", so that no word is repeated.
+# In fact all four models are graphs. If we ignore what a step computes and which way it points,
+# they differ only in their edges. We can build each one on the passage, and let the same search
+# count the steps. As a **control**, a run in which only the thing under test is changed, we add the
+# word graph of a passage in which the second "the" is changed to "her", so that no word is
+# repeated.
 
 # %%
 length, start, end = len(passage), passage.index("mary"), passage.index("she")
@@ -813,17 +814,19 @@ show(
 # built: TF-IDF ties documents to words, and PMI ties words to words. Read their entries as edges, and
 # the whole corpus is one graph.
 #
-# Chapter 1 turns graphs into matrices, and chapter 2 builds networks on them. Chapter 3 asks what such
-# a network may see of the test set. Then come three models for text: TextGCN on the graph of the
-# corpus (chapter 4), TextING on a word graph for each document (chapter 5), and DADGNN, which uses
-# attention along the edges and reaches several steps at once (chapter 6). Whether they beat ten lines
-# of TF-IDF is a matter for experiment.
+# Chapter 1 turns graphs into matrices, and chapter 2 builds networks on them. Chapter 3 asks what
+# such a network may see of the test set. Then come three models for text: TextGCN on the graph of
+# the corpus (chapter 4), TextING on a word graph for each document (chapter 5), and DADGNN, which
+# uses attention along the edges and reaches several steps at once (chapter 6). Whether they beat
+# ten lines of TF-IDF is a matter for experiment, in chapter 8. Before that, chapter 7 gives a graph
+# to a transformer. Chapter 9 turns to your own texts.
 #
 # ## Pitfalls
 #
 # - **Skipping the baseline.** Run the SVM first. An accuracy means little until you know what word
 #   counts alone achieve.
-# - **Choosing on the test set.** That includes choosing the epoch, the seed, or which run to report.
+# - **Choosing on the test set.** That includes choosing the epoch, the **seed** that fixes the
+#   random choices, or which run to report.
 # - **Reading "near" as "means the same".** Opposites share their contexts, and so have similar vectors.
 # - **Not checking coverage.** A word without a vector raises no error. It is just a row of zeros.
 # - **Taking a short path for understanding.** A path makes it possible for two words to meet. It does

@@ -358,7 +358,7 @@ show_source(GraphLayer)
 # ### Stacking layers
 #
 # After one layer, a node's vector depends on its neighbours' features. After two, it depends on
-# their neighbours' too. After $k$ layers it depends on the features within $k$ hops: the node's
+# their neighbours' too. After $t$ layers it depends on the features within $t$ hops: the node's
 # **receptive field**. Eve's purchases reach Ann in the second layer, and Bob in the third.
 #
 # The standard GCN has two layers. For $C$ classes, the second has $C$ outputs and no ReLU:
@@ -815,20 +815,18 @@ assert abs(np.mean(graph_scores["GCN"]) - np.mean(graph_scores["network, no edge
 # ## Over-smoothing
 #
 # More layers give a wider receptive field, so why stop at two? Chapter 1 holds the answer. Leave out
-# the weights and the ReLU for a moment, so that $k$ layers turn a signal $x$, one column of $X$, into
-# $\hat A^k x$.
+# the weights and the ReLU for a moment, so that $t$ layers turn a signal $x$, one column of $X$, into
+# $\hat A^t x$.
 #
 # Recall that $\tilde L_{\mathrm{sym}} = I - \hat A$, the symmetric Laplacian of the graph with
 # self-loops, has eigenvalues $0 = \lambda_1 \le \dots \le \lambda_N < 2$, and unit eigenvectors
-# $u_1, \dots, u_N$. Since $k$ now counts layers (the steps $t$ of chapter 1), we number the
-# frequencies by $m$. Split the signal into frequencies, $x = \sum_m c_m u_m$ with
-# $c_m = u_m^\top x$.
-# Each layer multiplies frequency $m$ by the response $1 - \lambda_m$, so
+# $u_1, \dots, u_N$. Split the signal into frequencies, $x = \sum_k c_k u_k$ with
+# $c_k = u_k^\top x$. Each layer multiplies frequency $k$ by the response $1 - \lambda_k$, so
 #
-# $$\hat A^k x = \sum_m (1 - \lambda_m)^k\, c_m u_m.$$
+# $$\hat A^t x = \sum_k (1 - \lambda_k)^t\, c_k u_k.$$
 #
 # In a connected graph only $\lambda_1$ is 0. Every other response lies strictly between $-1$ and 1,
-# and its powers die away. So $\hat A^k x$ tends to $c_1 u_1$, and entry $i$ of $u_1$ is proportional
+# and its powers die away. So $\hat A^t x$ tends to $c_1 u_1$, and entry $i$ of $u_1$ is proportional
 # to $\sqrt{\tilde d_i}$. **In the limit, nodes differ only by their degrees**, whatever features they
 # began with. This is the over-smoothing of chapter 1 (Li, Han and Wu, 2018).
 #
@@ -848,7 +846,7 @@ _, axes = plt.subplots(1, 4, figsize=(8, 2.3))
 for ax, k in zip(axes, [0, 2, 8, 32], strict=True):
     left_over = np.linalg.matrix_power(S, k) @ x / limit - 1
     plot_graph(A_club, signal=left_over, limit=1, colorbar=False, pos=seats, node_size=55, ax=ax)
-    ax.set_title(f"$k = {k}$")
+    ax.set_title(f"$t = {k}$")
 show(
     "The karate club after 0, 2, 8 and 32 rounds of smoothing. The two factions start as strong red and blue, fade, and end the same pale colour."
 )
@@ -868,9 +866,9 @@ live("smoothing")
 # filter. For a matrix $H$, let $E(H)$ be the sum of
 # $x^\top \tilde L_{\mathrm{sym}} x$ over its columns $x$. Since the eigenvectors are orthonormal,
 #
-# $$E(\hat A^k x) = \sum_m \lambda_m (1 - \lambda_m)^{2k} c_m^2 \;\le\; \mu^{2k} E(x), \qquad \mu = \max_{m \ge 2} |1 - \lambda_m|.$$
+# $$E(\hat A^t x) = \sum_k \lambda_k (1 - \lambda_k)^{2t} c_k^2 \;\le\; \mu^{2t} E(x), \qquad \mu = \max_{k \ge 2} |1 - \lambda_k|.$$
 #
-# The term $m = 1$ drops out because $\lambda_1 = 0$. So the energy falls at least geometrically, at a
+# The term $k = 1$ drops out because $\lambda_1 = 0$. So the energy falls at least geometrically, at a
 # rate set by the graph.
 #
 # A real network also has weights. They can raise the energy by at most a factor $\sigma_{\max}^2$,
@@ -880,9 +878,9 @@ live("smoothing")
 # resist the
 # collapse, and we must measure whether they do. Energy also falls when $H$ merely shrinks, so we
 # divide it by $\|H\|^2$, the sum of the squared entries. The ratio is the **mean frequency** of $H$: an
-# average of the $\lambda_m$, weighted by the $c_m^2$.
+# average of the $\lambda_k$, weighted by the $c_k^2$.
 #
-# We take three measurements at each depth: $\hat A^k X$ with $X = I$, the logits of an untrained GCN,
+# We take three measurements at each depth: $\hat A^t X$ with $X = I$, the logits of an untrained GCN,
 # and the logits of a trained one. The networks have three seeds each, and we train up to 16 layers.
 
 
@@ -964,7 +962,6 @@ show(
 #
 # ## Pitfalls
 #
-# - **Listing an undirected edge once.** Messages then flow one way, and nothing raises an error.
 # - **Adding self-loops twice, or never.** `GraphLayer` and `GCNConv` add them for the GCN rule, and
 #   so does `normalize`. The bare `aggregate` does not.
 # - **Hiding one direction of a test edge.** If you split the columns of `edge_index`, most hidden

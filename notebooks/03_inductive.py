@@ -203,8 +203,8 @@ documents, y = draw(0)
 #
 # Each document is a node. Its features must be computable from its text alone, so one-hot vectors
 # will not do. Let $T_{dw}$ be the TF-IDF weight of word $w$ in document $d$, and $e_w$ that word's
-# vector, built from PMI as in chapter 0, with $f = 64$ entries. We add up the word vectors of the
-# document:
+# vector, built from PMI as in chapter 0, with $m = 64$ entries, so that a document gets $f = 64$
+# features. We add up the word vectors of the document:
 #
 # $$s_d = \sum_w T_{dw}\, e_w.$$
 #
@@ -451,10 +451,10 @@ assert met["transductive"] > 0.95 * len(TEST)
 #
 # Accuracy varies from one split to the next, because some draws are easier than others. So we run
 # both settings on the *same* splits and study the **paired differences**. Let $\delta_r$ be the
-# difference in accuracy on split $r$, out of $R$ splits. We report their mean $\bar\delta$ and its
+# difference in accuracy on split $r$, out of $J$ splits. We report their mean $\bar\delta$ and its
 # **standard error**:
 #
-# $$\bar\delta = \frac{1}{R} \sum_r \delta_r, \qquad \mathrm{SE} = \sqrt{\frac{\sum_r (\delta_r - \bar\delta)^2}{R\,(R - 1)}}.$$
+# $$\bar\delta = \frac{1}{J} \sum_r \delta_r, \qquad \mathrm{SE} = \sqrt{\frac{\sum_r (\delta_r - \bar\delta)^2}{J\,(J - 1)}}.$$
 #
 # Whatever a split does to both scores alike cancels in $\delta_r$. As a rough guide, a mean within
 # two standard errors of zero could well be chance. With few splits, ask for more than two. Our
@@ -635,7 +635,7 @@ pd.DataFrame(table).round(2)
 # which measures how unevenly a word is shared between the classes, and so it reads the test *labels*.
 # No setting allows that. Its clean partner chooses 500 words with the training labels alone.
 #
-# Word vectors may gain from *any* further text. So we add a **control**, which is no leak: it learns
+# Word vectors may gain from *any* further text. So we add a control, which is no leak: it learns
 # them from the training texts and 1,200 sentences from outside the split. We use twenty splits.
 
 # %% tags=["nbval-ignore-output"]

@@ -126,8 +126,7 @@ show(
 #
 # $$T_{dw} = \mathrm{tf}(d, w) \cdot \ln \frac{n}{\mathrm{df}(w)}, \qquad T \in \mathbb{R}^{n \times V}.$$
 #
-# "Movies" occurs twice in D1 and in no other document, so its edge weighs $2 \ln 4 \approx 2.77$.
-# "Likes" also occurs twice in D1, but it is in two documents: $2 \ln 2 \approx 1.39$.
+# So the edge from D1 to "movies" weighs $2 \ln 4 \approx 2.77$, and that to "likes" half as much.
 
 # %%
 T, idf = tfidf(counts)  # counts[d, w] is tf(d, w)
@@ -454,7 +453,7 @@ print(dict(zip(new, inductive.predict(new).tolist(), strict=True)))
 
 # %% [markdown]
 # The three scores are close. With 1,706 test sentences, an accuracy near 75% has a standard error
-# of $\sqrt{0.75 \cdot 0.25 / 1706} \approx 1$ point, so one run cannot rank them with confidence.
+# of about a point (chapter 0), so one run cannot rank them with confidence.
 #
 # The fold-in formula suggests why they are close. Apart from the small self-loop term, the logits
 # are $\sum_w a_w (h_w W_1)$: a weighted sum of one score per word. **At prediction time, TextGCN is
@@ -591,10 +590,10 @@ pd.DataFrame(rows, columns=["documents", "nodes", "edges", "dense MB", "sparse M
 #
 # 1. TextGCN makes one graph of all documents and all words, with one-hot features.
 # 2. TF-IDF weights the document–word edges, and positive PMI the word–word edges.
-# 3. Two GCN layers let a label travel from a document through a word to another document.
+# 3. Two GCN layers let a labelled document shape the word vectors that other documents read.
 # 4. Training is transductive and on the whole graph. A new document can be folded in.
-# 5. Our scores match the paper's, but a linear SVM does about as well or better. On R8 the graph
-# pays when labels are few.
+# 5. Our scores match the paper's, but a linear SVM does about as well or better. On R8, reading the
+#    unlabelled documents pays when labels are few.
 #
 # ## Quiz
 #
@@ -698,8 +697,8 @@ assert np.allclose(one, other)
 #
 # <details><summary>Solution</summary>
 #
-# The logits of document $d$ are $\sum_w \hat A_{dw} (W_0)_w + (W_0)_d / \tilde d_d$. For a test
-# document, the row $(W_0)_d$ reaches no labelled node, gets no gradient, and stays at its small
+# The logits of document $i$ are $\sum_w \hat A_{iw} (W_0)_w + (W_0)_i / \tilde d_i$. For a test
+# document, the row $(W_0)_i$ reaches no labelled node, gets no gradient, and stays at its small
 # random start. What remains is logistic regression on rescaled TF-IDF. No message crosses a
 # word–word edge on its way to a document; those edges only change the degrees $\tilde d_w$.
 #

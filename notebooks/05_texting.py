@@ -142,9 +142,9 @@ dict(zip(words, degrees(A).astype(int).tolist(), strict=True))
 #
 # ### Batches without padding
 #
-# Graphs differ in size, so their matrices cannot simply be stacked. One way out is to pad each with
-# zeros to the size of the largest. The better way is to treat a batch as **one graph that happens
-# to be in pieces**. Its adjacency matrix has each document's matrix as a block on the diagonal.
+# The authors' code pads each graph of a batch with zeros, to the size of the largest. As in chapter
+# 2, we instead treat a batch as **one graph that happens to be in pieces**. Its adjacency matrix
+# has each document's matrix as a block on the diagonal.
 
 # %% tags=["hide-input"]
 _, ax = plt.subplots(figsize=(4.6, 4.4))
@@ -191,8 +191,8 @@ pd.DataFrame(
 # \end{aligned}
 # $$
 #
-# Every $W$ and $U$ is $h \times h$, and every $b$ has $h$ entries. The **sigmoid**
-# $\sigma(t) = 1 / (1 + e^{-t})$ lies between 0 and 1, and $\odot$ multiplies entry by entry.
+# Every $W$ and $U$ is $h \times h$, and every $b$ has $h$ entries. The sigmoid $\sigma$ and the
+# product $\odot$ are as in chapter 0's LSTM, and the paper's $a_i$ is chapter 2's $m_i$.
 #
 # Read it from the bottom. The new state is a blend of the old state and a candidate. Where $z_i$ is
 # near 0 the node keeps what it had, and where it is near 1 the node takes the candidate. The reset
@@ -590,15 +590,16 @@ pairs = [
 ["same" if np.allclose(*model.predict_proba(pair), atol=1e-6) else "different" for pair in pairs]
 
 # %% [markdown]
-# **4. Derive.** Take a document of $\ell$ tokens, all different, and a window of $w \le \ell$. How many
-# edges has its graph? How many steps does the first word need to hear from the last?
+# **4. Derive.** Take a document of $\ell$ tokens, all different, and a window of $k \le \ell$. How
+# many edges has its graph? How many steps does the first word need to hear from the last?
 #
 # <details><summary>Solution</summary>
 #
-# There are $\ell - k$ pairs at distance $k$, so $\sum_{k=1}^{w-1} (\ell - k) = (w - 1)(\ell - w/2)$ edges.
-# One hop covers at most $w - 1$ places, so it takes $\lceil (\ell - 1)/(w - 1) \rceil$ steps. With
-# $w = 3$ and two steps, a word hears only the four words on either side, like a small CNN. Chapter 6
-# sets out to widen that field.
+# There are $\ell - \delta$ pairs at distance $\delta$, so
+# $\sum_{\delta=1}^{k-1} (\ell - \delta) = (k - 1)(\ell - k/2)$ edges. One hop covers at most
+# $k - 1$ places, so it takes $\lceil (\ell - 1)/(k - 1) \rceil$ steps. With $k = 3$ and two steps,
+# a word hears only the four words on either side, like a small CNN. Chapter 6 sets out to widen
+# that field.
 #
 # </details>
 #

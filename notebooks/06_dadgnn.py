@@ -310,7 +310,7 @@ assert np.allclose(stand_in @ U, U * response(start, frequencies))
 # %% [markdown]
 # **Try it.** Drag the five coefficients. The first panel is the sentence that opened the chapter,
 # with equal attention. How much can you make "good" hear from "not"? Can you make the response
-# *rise* with the frequency, with no coefficient below zero?
+# anywhere higher than at frequency 0, with no coefficient below zero?
 
 # %% tags=["hide-input"]
 from gnntext_course.plots import live

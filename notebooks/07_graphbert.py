@@ -70,9 +70,9 @@ faction = np.array([club.nodes[i]["club"] == "Officer" for i in club]).astype(in
 # %% [markdown]
 # ## The idea in one picture
 #
-# Take member 24 of the karate club, the triangle, as the **target**. Score every other member by how intimate they
-# are with 24, and keep the top five, the squares. They are the target's **context**. Then forget
-# the edges.
+# Take member 24 of the karate club, the triangle, as the **target**. Score every other member by
+# how intimate they are with 24, and keep the top $k = 5$, the squares. They are the target's
+# **context**. Then forget the edges.
 
 # %% tags=["hide-input"]
 chosen, _, hops = (row[0] for row in contexts(karate, k=5, targets=np.array([24])))
@@ -100,15 +100,15 @@ print("context:", *chosen[1:], "   hops away:", *hops[1:])
 #
 # 1. **Over-smoothing.** Each layer averages neighbours, so a deep stack makes all nodes alike. Chapter
 #    2 measured this.
-# 2. **Batching.** A node's output after $L$ layers depends on every node within $L$ hops. That soon
+# 2. **Batching.** A node's output after $t$ layers depends on every node within $t$ hops. That soon
 #    means the whole graph, so a small batch of nodes costs almost as much as all of them. Chapter 3
 #    answered this by random sampling.
 # 3. **Suspended animation.** Past some depth a GCN stops responding to training at all (Zhang and
 #    Meng, 2019). This is more than over-smoothing: it cannot even fit its *training* labels.
 #
-# We can see a cause of the third. Here is the size of the gradient at the weights that read the input,
-# before any training. One network is a plain GCN. The other has a *residual*: a short cut from the input
-# to every layer, which we define below.
+# We can see a cause of the third. Here is the size of the gradient at the weights that read the
+# input, before any training. One network is a plain GCN. The other has a *graph residual*: a short
+# cut from the raw features to every layer, which we define below.
 
 # %% tags=["nbval-ignore-output"]
 from gnntext_course.models.layers import GNN, ResidualGCN
@@ -349,9 +349,8 @@ for tolerance in [0.1, 0.01, 0.001]:
 #
 # ### A transformer is a GNN on a complete graph
 #
-# Stack the $k + 1$ vectors of one subgraph as $H \in \mathbb{R}^{(k+1) \times h}$. Self-attention makes a
-# *query*, a *key* and a *value* of each node, by three learnt matrices, and then takes weighted means of
-# the values:
+# Stack the $k + 1$ vectors of one subgraph as $H \in \mathbb{R}^{(k+1) \times h}$. Chapter 0's
+# self-attention is then
 #
 # $$Q = HW_Q, \quad K = HW_K, \quad V = HW_V, \qquad \mathrm{Attention}(H) = \mathrm{softmax}\!\left(\frac{QK^\top}{\sqrt h}\right) V.$$
 #
@@ -377,7 +376,7 @@ assert torch.allclose(messages, F.scaled_dot_product_attention(Q, K, V), atol=1e
 #
 # After every layer, the model adds a vector $R_i$ that comes straight from the raw features:
 #
-# $$H^{(l)} = \mathrm{Transformer}\big(H^{(l-1)}\big) + R_i \quad \text{(added to each row)}.$$
+# $$H^{(t)} = \mathrm{Transformer}\big(H^{(t-1)}\big) + R_i \quad \text{(added to each row)}.$$
 #
 # | `residual` | $R_i$ |
 # |---|---|
@@ -390,7 +389,7 @@ assert torch.allclose(messages, F.scaled_dot_product_attention(Q, K, V), atol=1e
 #
 # Last, **fusion** averages the $k + 1$ outputs of the last layer into one vector for the target:
 #
-# $$z_i = \frac{1}{k+1} \sum_{j} h_j^{(L)} \in \mathbb{R}^{h}.$$
+# $$z_i = \frac{1}{k+1} \sum_{j} h_j^{(\text{last})} \in \mathbb{R}^{h}.$$
 
 # %%
 show_source(GraphBert)
@@ -411,8 +410,8 @@ Z.shape
 # %% [markdown]
 # ## Learning
 #
-# Like BERT, the network is trained in two stages, with a different small **head** on top of $z_i$ for each
-# task. Below, FC is a linear layer.
+# Like BERT, the network is trained in two stages, with a different small output layer, or **task
+# head**, on top of $z_i$ for each task. Below, FC is a linear layer.
 #
 # **Pre-training** needs no labels, so it can use every node. *Attribute reconstruction* asks $z_i$ to give
 # back the target's features. *Structure recovery* asks the angle between two nodes' vectors to give back
@@ -432,11 +431,13 @@ show_source(attribute_loss, structure_loss)
 # **Fine-tuning for classification** drops those heads, and trains the network on the cross-entropy of
 # $\mathrm{FC}(z_i)$ at the labelled nodes. As in the authors' code, the logits get a residual of their own.
 #
-# **Clustering** needs no head and no label: it runs k-means on the $z_i$. To score clusters against known
-# classes we need a measure that ignores what the clusters are called. *Normalised mutual information*
-# (NMI) is the information that class and cluster share, divided by the mean of their entropies. The *adjusted Rand index*
-# counts the pairs of nodes that both put together or both keep apart, less what chance would give. Both
-# are 1 for a perfect match and near 0 for a random one.
+# **Clustering** needs no head and no label: it runs k-means on the $z_i$, which in turn gives each
+# vector to its nearest centre, and moves each centre to its vectors' mean. To score clusters
+# against known classes we need a measure that ignores what the clusters are called. *Normalised
+# mutual information* (NMI) is the information that class and cluster share, divided by the mean of
+# their entropies. The *adjusted Rand index* counts the pairs of nodes that both put together or
+# both keep apart, less what chance would give. Both are 1 for a perfect match and near 0 for a
+# random one.
 #
 # Can pre-training find the club's two factions? The features are one-hot, so they say nothing by themselves.
 
@@ -459,10 +460,11 @@ assert scores["raw features"][0] < 0.1 < min(nmi for nmi, _ in list(scores.value
 pd.DataFrame(scores, ["NMI", "adjusted Rand"]).T.round(2)
 
 # %% [markdown]
-# Every $z$ knows more of the factions than the raw features do. But look at the second row: so does a
-# network that was **never trained**. Friends have overlapping contexts, and even random weights turn
-# overlapping inputs into similar vectors. On a graph this small we cannot credit pre-training with more
-# than that. Cora will give it a better chance.
+# Every $z$ knows more of the factions than the raw features do. But look at the second row: so does
+# a network that was **never trained**. Friends have overlapping contexts, and even random weights
+# turn overlapping inputs into similar vectors. On a graph this small we cannot credit pre-training
+# with more than that. Cora, a network of 2,708 papers whose standard split is called Planetoid,
+# will give it a better chance.
 #
 # > **Paper, code and course.**
 # >
@@ -481,9 +483,10 @@ pd.DataFrame(scores, ["NMI", "adjusted Rand"]).T.round(2)
 #
 # ## Does it work?
 #
-# The paper's benchmarks are citation networks, such as Cora and Citeseer: papers with bags of words,
-# joined by citations, with 20 labels for each class. The tables of this section are stored runs. The
-# [lab](labs/graphbert.ipynb) repeats the main ones.
+# The paper's benchmarks are citation networks, such as Cora and Citeseer: papers with bags of
+# words, joined by citations, with 20 labels for each class. The tables of this section are stored
+# runs, with no pre-training unless a row says so. The [lab](labs/graphbert.ipynb) repeats the main
+# ones.
 
 # %% tags=["hide-input"]
 from gnntext_course.results import stored_runs

@@ -255,9 +255,10 @@ summarize(records).set_index("model")[["seeds", "accuracy", "deviation"]].round(
 #
 # $$\mathrm{se}(\bar\delta) \approx \sqrt{q / n}.$$
 #
-# This is a **paired** comparison: the documents that both get right, or both wrong, add no noise. With
-# $q = 0.15$ and MR's 3,554 test documents it comes to 0.65 points. A 95% interval is about two standard errors
-# each way, so on MR a gap of one point shows little, *however many seeds you run*.
+# This is a **paired** comparison: the documents that both get right, or both wrong, add no noise.
+# With $q = 0.15$ and MR's 3,554 test documents it comes to 0.65 points. A 95% **confidence
+# interval** is about two standard errors each way, so on MR a gap of one point shows little,
+# *however many seeds you run*.
 #
 # The **bootstrap** takes in both sources at once (Sellam et al., 2022). Draw the documents again, with
 # replacement, and use the same draw for both models. Draw each model's seeds again too. Repeat, and see how

@@ -104,14 +104,14 @@ if FILE is None:
     (folder / "survey.csv").write_bytes(content.encode("utf-16"))
 
 with warnings.catch_warnings(record=True, action="always") as notes:
-    corpus = load_corpus(FILE or folder / "survey.csv")
+    corpus = load_corpus(Path(FILE or folder / "survey.csv"))
 print(*(note.message for note in notes), sep="\n")
 
 # %% [markdown]
 # The reader found the encoding, the separator and the columns, and **it reports whatever it skipped
-# or changed**. Where it cannot tell which columns you mean, it lists them, and you pass
-# `text_column` and `label_column`. Rows with no label are kept, for the transductive models to use.
-# Now look before you train.
+# or changed**. Where it cannot tell which columns you mean, it lists them, and you add
+# `text_column="..."` and `label_column="..."` to `load_corpus`. Rows with no label are kept, for
+# the transductive models to use. Now look before you train.
 
 # %%
 facts = describe(corpus)
@@ -138,7 +138,8 @@ for name, value in facts.items():
 #
 # We run the SVM, a WideMLP, TextGCN in both settings, and one model with a graph for each document.
 # Each has its default settings, so none has had more tuning than another. Each gets the same split
-# and three seeds.
+# and three seeds. With under a thousand texts, also pass
+# `settings={"batch_size": 16, "patience": 10}`, or a network may stop before it has begun to learn.
 
 # %% tags=["nbval-ignore-output"]
 models = ["svm", "widemlp-tfidf", "textgcn", "textgcn-inductive", "dadgnn"]
@@ -174,7 +175,7 @@ show("The accuracy of each seed of the five models, with a bar at each model's m
 
 # %% tags=["nbval-ignore-output"]
 counts = comparison.confusion("svm")
-assert np.isclose(np.trace(counts) / counts.sum(axis=None), comparison[0]["accuracy"])
+assert np.isclose(np.trace(counts) / counts.to_numpy().sum(), comparison[0]["accuracy"])
 comparison.plot_confusion("svm", ax=plt.subplots(figsize=(3.6, 3))[1])
 show("The SVM's confusion matrix. Most texts are on the diagonal, with errors in both directions.")
 comparison.mistakes("svm", count=4)
@@ -191,16 +192,16 @@ comparison.mistakes("svm", count=4)
 
 # %%
 model = make_classifier("svm").fit(corpus.texts, corpus.labels)
-save(model, folder / "model")
+save(model, where := "my_model" if FILE else folder / "model")
 
 new = ["a beautiful and moving film", "too long, dull and predictable"]
-loaded = load(folder / "model")
+loaded = load(where)
 assert np.allclose(loaded.predict_proba(new), model.predict_proba(new))
 dict(zip(new, loaded.predict(new).tolist(), strict=True))
 
 # %% [markdown]
-# From a terminal, the whole chapter so far is four lines. The last writes the rows of `new.csv`
-# back, each with a prediction and its probability.
+# From a terminal, the same steps are four lines. The last writes the rows of `new.csv` back, each
+# with a prediction and its probability.
 #
 # ```bash
 # gnntext data survey.csv
@@ -241,9 +242,7 @@ assert chinese.texts == table["評論"].tolist()
 table.head(4)
 
 # %% [markdown]
-# So small a file has few batches in an epoch, and with the defaults a network may stop before it
-# has begun to learn. A flat validation accuracy in `history_` shows that. We give TextING smaller
-# batches and more patience.
+# So small a file has few batches in an epoch, so TextING gets smaller ones, and more patience.
 
 # %% tags=["nbval-ignore-output"]
 small = {"batch_size": 16, "patience": 10, "max_epochs": 12}
@@ -279,7 +278,7 @@ assert scores["TextING, no edges"].mean() < 85 and scores["SVM, pairs"].mean() >
 scores.T.rename_axis(columns="seed").round(1)
 
 # %% [markdown]
-# Without its edges TextING loses much of its lead, so this time the edges did the work: they say
+# Without its edges TextING loses most of its lead, so this time the edges did the work: they say
 # which word the 不 belongs to. But the SVM with pairs is just as good. **We needed to know which
 # characters are adjacent, and a graph was one way to know it.** A segmenter such as jieba would be
 # passed in the same way. A saved model holds no code, so you pass your tokenizer again when you
@@ -339,7 +338,7 @@ table.assign(**{"less the SVM's": gaps}).fillna("").rename_axis(None)
 # - **Not looking at the file.** A wrong column or a misspelt class gives a score, and no error.
 # - **A random split of texts that are not independent.** If one author, thread or product is on
 #   both sides, the score is too high. If the model will meet the future, test on the latest texts.
-#   Say which rows in a `split` column.
+#   Mark each row `train` or `test` in a column named `split`.
 # - **Running until something wins.** Holm's method covers one comparison, and not the ten that you
 #   tried before it.
 # - **Accuracy on unequal classes.** Compare it with the largest class's share, and read macro-F1,
@@ -446,7 +445,7 @@ table.assign(**{"less the SVM's": gaps}).fillna("").rename_axis(None)
 from sklearn.model_selection import cross_val_score
 
 folds = cross_val_score(make_classifier("svm"), corpus.texts, corpus.labels, cv=5)
-assert folds.std() > 0
+assert FILE or folds.std() > 0
 folds.round(3)
 
 # %% [markdown]
@@ -455,10 +454,10 @@ folds.round(3)
 #
 # <details><summary>Solution</summary>
 #
-# Put one character that varies between 不 and the quality, as in 不太新鮮 and 不算新鮮. No adjacent pair
-# then holds both, while a window of 3 still joins them. Runs of three characters restore the SVM,
-# if it has seen each run. The graph's advantage is that one edge serves for all the characters that
-# may come between.
+# Put one of the same few characters after both 不 and 也, as in 不太新鮮 and 也太新鮮. No adjacent pair then
+# holds both the 不 and the quality, while a window of 3 still joins them. Runs of three characters
+# restore the SVM, if it has seen each run. The graph's advantage is that one edge serves for all
+# the characters that may come between.
 #
 # </details>
 #

@@ -15,6 +15,8 @@ from gnntext_course.limits import check_limit
 
 # Given a free choice, the detector takes a short UTF-8 file with emoji for Cyrillic.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp950", "gb18030"]
+IS_TEST = dict.fromkeys(["train", "training", "val", "valid", "validation", "dev"], False)
+IS_TEST |= {"test": True, "testing": True}
 Grid = tuple[pd.DataFrame, dict[str, Any]]  # the cells, and how they were read
 
 
@@ -54,19 +56,20 @@ def _quote(content: str, separator: str) -> tuple[str, list[int]]:
 
 
 def _separator(content: str, names: set[str], labelled: bool) -> str:
-    """The one that parts a column's name from others, or else that gives most rows one width."""
+    """The one that gives most rows one width, with a bonus if it sets off a column's name."""
     sample = content[:100_000]
-    top = [line.casefold() for line in sample.split("\n") if line.strip()][:20]
+    top = [line.casefold() for line in sample.split("\n") if line.strip()][:20] or [""]
 
-    def evidence(s: str) -> tuple[bool, float]:
+    def evidence(s: str) -> float:
         named = any({c.strip('" ') for c in line.split(s)} & names for line in top if s in line)
         widths = _quote(sample, s)[1]
-        return named, max(Counter(filter(None, widths)).values(), default=0) / max(len(widths), 1)
+        commonest = max(Counter(filter(None, widths)).values(), default=0)
+        return commonest / max(len(widths), 1) + named / 2
 
     best = max("\t;|,", key=evidence)
-    named, share = evidence(best)
-    alone = not labelled and (share < 0.9 or top[0].strip('" ') in names)
-    return best if named or share and not alone else "\x1f"  # the last gives one column
+    prose = best == "," and evidence(best) <= 1 and all(", " in line for line in top[:1])
+    alone = evidence(best) < 0.9 or prose or top[0].strip('" ') in names and evidence(best) <= 1
+    return "\x1f" if alone and not labelled else best  # the first gives one column
 
 
 def _delimited(content: str, separator: str) -> Grid:
@@ -87,9 +90,12 @@ def _json(content: str, name: str) -> Grid:
     for number, line in enumerate(lines, start=1):
         try:
             value = json.loads(line) if line.strip() else []
+            if isinstance(value, dict) and all(isinstance(v, dict) for v in value.values()):
+                value = pd.DataFrame(value, dtype=object).to_dict("records")  # pandas' own form
             rows += [dict(**row) for row in (value if isinstance(value, list) else [value])]
         except (ValueError, TypeError) as error:
-            raise ValueError(f"{name}, line {number}, is not a JSON object: {line:.60}") from error
+            number += getattr(error, "lineno", 1) - 1
+            raise ValueError(f"{name} is not a list of JSON objects. See line {number}.") from error
     return with_header(pd.DataFrame(rows, dtype=object))
 
 
@@ -104,6 +110,8 @@ def _workbook(path: Path, sheet: str | None) -> Grid:
         raise ValueError(f"{path.name} is damaged, or is not an xlsx workbook.") from error
     filled = [name for name, cells in sheets.items() if cells.size]
     tables = [name for name in filled if min(sheets[name].shape) > 1] or filled  # not mere notes
+    if not filled:
+        return pd.DataFrame(), {}
     if len(chosen := [name for name in filled if name == sheet] if sheet else tables) != 1:
         raise ValueError(f"{path.name} has the sheets {filled}. Choose one with --sheet.")
     return sheets[chosen[0]].map(as_cell), {"sheet": chosen[0]}
@@ -115,7 +123,10 @@ def _folder(folder: Path, encoding: str | None) -> Grid:
     litter = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
     names = [name for name in names if not any(part.startswith(litter) for part in name.parts)]
     check_limit(sum((folder / name).stat().st_size for name in names), "bytes in the data")
-    split = {"train", "test"} <= {name.parts[0].lower() for name in names if len(name.parts) > 2}
+    tops = {name.parts[0] for name in names}
+    if len(tops) == 1 and min(len(name.parts) for name in names) > 2:  # a mere wrapper
+        return _folder(folder / tops.pop(), encoding)
+    split = any(name.parts[0].lower() in IS_TEST for name in names if len(name.parts) > 2)
     rows, encodings = [], set()
     for name in names:
         text, found = _decode(folder / name, encoding)
@@ -144,7 +155,7 @@ def read_grid(
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json")
     if is_json or content.lstrip().startswith('{"'):
         cells, facts = _json(content, path.name)
-    elif path.suffix.lower() == ".txt" and not labelled and "\t" not in content:
+    elif path.suffix.lower() == ".txt" and not labelled and "\t" not in content.split("\n")[0]:
         cells, facts = pd.DataFrame(content.split("\n")), {"header": False}
     else:
         cells, facts = _delimited(content, _separator(content, names, labelled))

@@ -1,4 +1,4 @@
-"""From a grid of strings to a corpus: which row is the header, and which columns matter."""
+"""From a grid of strings to a corpus: which columns matter, and what is in them."""
 
 import warnings
 from pathlib import Path
@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from gnntext_course.data.corpus import Corpus
-from gnntext_course.data.files import read_grid, with_header
+from gnntext_course.data.files import IS_TEST, read_grid, with_header
+from gnntext_course.data.header import few_values, find_header, fold
 from gnntext_course.limits import check_limit
 from gnntext_course.text import tokenize
 
@@ -16,18 +17,6 @@ _NAMES = {  # the first wins over the others
     "label": "label class category sentiment target topic 標籤 标签 類別 类别 分類 分类",
     "split": "split",
 }
-_IS_TEST = dict.fromkeys(["train", "training", "val", "valid", "validation", "dev"], False)
-_IS_TEST |= {"test": True, "testing": True}
-
-
-def _fold(cells: Any) -> Any:
-    return cells.str.normalize("NFKC").str.strip().str.casefold()
-
-
-def _is_label(cells: pd.Series) -> bool:
-    """A few values, which repeat."""
-    values = _fold(cells)[lambda values: values != ""]
-    return min(len(values), 2) <= values.nunique() <= max(2, len(values) // 2) and len(values) > 0
 
 
 def _words(cells: pd.Series) -> float:
@@ -64,22 +53,20 @@ class Table:
             raise ValueError(f"{self.name} has 0 rows of data.")
 
     def _under_header(self, grid: pd.DataFrame, names: set[str]) -> pd.DataFrame:
-        top = grid.head(1000).apply(_fold)
-        wide = (top != "").sum(axis=1).head(20) >= min(2, grid.shape[1])  # a title has one cell
-        repeats = top.drop_duplicates().apply(lambda cells: cells.duplicated(keep=False))
-        known = (top.isin(names) & ~repeats.reindex(top.index, fill_value=True)).sum(axis=1)
-        known = known.head(20) * wide  # a class may be called "review", but then it repeats
-        first = 0 if "header" in self.facts else int((known if known.any() else wide).argmax())
+        first, kind = (
+            (0, "known" * self.facts["header"])
+            if "header" in self.facts
+            else find_header(grid, names)
+        )
         for _, title in grid.iloc[:first].iterrows():
             self._warn(f"skipped a row above the table: {' '.join(title).strip()!r:.80}")
-        row, body = grid.iloc[first], grid.iloc[first + 1 :]
-        # An unknown header stands out: it is short, and no cell below repeats its label.
-        labels = [column for column in body if not known.any() and _is_label(body[column])]
-        odd = labels and not any(_fold(body[c]).eq(_fold(row)[c]).any() for c in labels)
-        header = self.facts.get("header", known.any() or odd and row.str.len().max() <= 40)
-        self.facts["header"] = bool(header)
-        if not header:
+        row, body, self.facts["header"] = grid.iloc[first], grid.iloc[first + 1 :], bool(kind)
+        if not kind:
             return grid.iloc[first:].set_axis([str(k + 1) for k in range(len(row))], axis=1)
+        if kind == "guessed":
+            self._warn(
+                f"took {list(row)!r:.200} for a header. If it is data, add a header above it."
+            )
         if (again := (body == row).all(axis=1) & (len(row) > 1)).any():
             self._warn(f"skipped {again.sum()} more copies of the header.")
         body = body.loc[~again, (row.str.strip() != "") | (body.map(str.strip) != "").any()]
@@ -96,7 +83,7 @@ class Table:
 
     def _candidates(self, role: str) -> list[int]:
         """By the name or number that was given, or else by a usual name, or else by content."""
-        names = list(_fold(self.cells.columns))
+        names = list(fold(self.cells.columns))
         if (given := self.given[role]) is not None:
             wanted = str(given).strip().casefold()
             by_name = [k for k, name in enumerate(names) if name == wanted]
@@ -107,7 +94,7 @@ class Table:
         taken = self._candidates("text") if role == "label" else []
         others = ["id", "split", *_NAMES["label"].split(), str(self.given["label"]).casefold()]
         free = {k: self.cells.iloc[:, k] for k, name in enumerate(names) if name not in others}
-        few = [k for k, cells in free.items() if k not in taken and _is_label(cells)]
+        few = [k for k, cells in free.items() if k not in taken and few_values(cells)]
         wordy = [k for k, cells in free.items() if _words(cells) > 1.2]
         lettered = [k for k, cells in free.items() if _words(cells)]
         return few if role == "label" else [k for k in wordy if k not in few] or wordy or lettered
@@ -135,27 +122,26 @@ class Table:
             remedy = "Add a header, and put quotes around texts that hold the separator."
             raise ValueError(f"{self.name}: the rows have different numbers of cells. {remedy}")
         labels = labels.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)  # 1.0 is 1
-        merged = labels.groupby(_fold(labels)).transform(lambda same: same.mode()[0])
+        merged = labels.groupby(fold(labels)).transform(lambda same: same.mode()[0])
         if changes := {f"{a!r} as {b!r}" for a, b in zip(labels, merged, strict=True) if a != b}:
             self._warn(f"read the label {', '.join(sorted(changes)):.500}.")
         if not (labelled := labels != "").all():
             self._warn(f"{sum(~labelled)} of {len(texts)} rows have no label, and stay unlabelled.")
+        counts = merged[labelled].value_counts()
+        if len(lone := counts.index[counts == 1]) and counts.max() > 2:
+            self._warn(f"only one row has the label {list(lone)!r:.200}. Is it a total, or a slip?")
         if s := self.facts.get("separator"):  # two bare quotes can pass for one cell of many lines
-            ends = tuple(end for c in set(labels) - {""} for end in (f"{s}{c}\n", f"\n{c}{s}"))
+            ends = [a + c + b for c in counts.index[:99] for a, b in [(s, "\n"), ("\n", s), (s, s)]]
             for row, text in texts[texts.str.contains("\n")].items():
-                if any(end in text for end in ends[:200]):
-                    self._warn(
-                        f"the text in row {row + 1} seems to hold other rows. Check its quotes."
-                    )
+                if any(end in text for end in ends):
+                    self._warn(f"row {row + 1} seems to hold other rows. Check its quotes.")
         is_test: Any = []
         if self.given["split"] or self._candidates("split"):
-            parts = _fold(self.column("split")[labelled])
-            if unknown := set(parts) - _IS_TEST.keys():
-                raise ValueError(f"{self.name}: {min(unknown)!r} is not train, validation or test.")
-            is_test = [_IS_TEST[part] for part in parts]
+            parts = fold(self.column("split")[labelled])
+            for row, part in parts[~parts.isin(IS_TEST)].items():
+                wanted = "is not train, validation or test"
+                raise ValueError(f"{self.name}: in row {row + 1}, the split {part!r} {wanted}.")
+            is_test = [IS_TEST[part] for part in parts]
         facts = self.facts | {"columns": list(self.cells.columns), "rows": len(texts)}
-        kept, is_test = (
-            (list(texts[labelled]), list(merged[labelled])),
-            is_test if any(is_test) else None,
-        )
-        return Corpus(self.name, *kept, is_test, list(texts[~labelled]), facts)
+        kept = list(texts[labelled]), list(merged[labelled]), is_test if any(is_test) else None
+        return Corpus(self.name, *kept, list(texts[~labelled]), facts)

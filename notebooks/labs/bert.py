@@ -18,10 +18,10 @@
 # In this lab you fine-tune the real DistilBERT on the review sentences of MR, set it beside a bag of words, and
 # then find out how much of its lead comes from word order. Read [chapter 8](../08_widemlp.ipynb) first.
 #
-# *The code takes about 15 minutes on two cores, and 40 with section 3, so use a GPU if you have one. It downloads 270 MB, and needs
-# `transformers`, which Colab has; elsewhere, run `pip install transformers`. Each run is saved in the folder
-# `runs` as it ends, and a run that is there is read and not repeated. Set `QUICK = True` for 200 sentences;
-# the text describes the full run.*
+# *The code takes about 40 minutes on two cores, so use a GPU if you have one. It downloads 270 MB,
+# and needs `transformers`, which Colab has; elsewhere, run `pip install transformers`. Each run is
+# saved in the folder `runs` as it ends, and a run that is there is read and not repeated. Set
+# `QUICK = True` for 200 sentences; the text describes the full run.*
 
 # %% tags=["hide-cell"]
 # Set-up: installs the course package where it is missing, as it is on Colab.
@@ -106,25 +106,23 @@ print(verdict(records))
 # sees a bag of pieces. `shuffle=True` keeps them, but shuffles the words of every sentence, in training and in
 # testing. The pieces of one word stay together.
 #
-# Set `ABLATIONS = True` to run both. The page does not show their results, so **make a prediction first**. The
-# first table gives what each loses, with an interval that has one seed, and so leaves out the luck of
-# training. The second asks *which* sentences needed the order. A
-# good guess is those with a negation or a contrast, where it matters what the "not" or the "but" applies to.
+# **Make a prediction before you read on.** The first table gives what each loses, with an interval
+# that has one seed, and so leaves out the luck of training. The second asks *which* sentences
+# needed the order. A good guess is those with a negation or a contrast, where it matters what the
+# "not" or the "but" applies to.
 
 # %%
-ABLATIONS = QUICK
-if ABLATIONS:
-    variants = {
-        "as it is": distilbert,
-        "no position embeddings": run("distilbert", max_epochs=1, positions=False),
-        "shuffled words": run("distilbert", max_epochs=1, shuffle=True),
-    }
-    right = {name: unpack_correct(record) for name, (record,) in variants.items()}
-    display(differences(right, baseline="as it is").round(2))
+variants = {
+    "as it is": distilbert,
+    "no position embeddings": run("distilbert", max_epochs=1, positions=False),
+    "shuffled words": run("distilbert", max_epochs=1, shuffle=True),
+}
+right = {name: unpack_correct(record) for name, (record,) in variants.items()}
+display(differences(right, baseline="as it is").round(2))
 
-    marked = pd.Series(test.texts).str.contains(r"\b(?:not|no|never|but|though|although)\b|n't")
-    groups = marked.map({True: "with a negation or a contrast", False: "the rest"})
-    display((100 * pd.DataFrame(right).groupby(groups).mean()).round(1))
+marked = pd.Series(test.texts).str.contains(r"\b(?:not|no|never|but|though|although)\b|n't")
+groups = marked.map({True: "with a negation or a contrast", False: "the rest"})
+display((100 * pd.DataFrame(right).groupby(groups).mean()).round(1))
 
 # %% [markdown]
 # For comparison, Galke and Scherp report that the full BERT falls from 86.61 to 80.35 on MR without its position

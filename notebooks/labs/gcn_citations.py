@@ -170,8 +170,8 @@ table.round(1)
 # %% [markdown]
 # Here the graph is worth many points, and a wrong graph is far worse than none. Keep this table in
 # mind. A citation is *new information*: an author put it there, and it cannot be read off the bag
-# of words. The graphs of the chapters that follow are computed from the texts themselves, and have
-# no such head start.
+# of words. The graphs of chapters 3 to 6 are computed from the texts themselves, and have no such
+# head start.
 #
 # ## Going further
 #

@@ -69,7 +69,8 @@ sizes.T
 # %% [markdown]
 # Two classes, `earn` and `acq`, make up four fifths of the test set, and `grain` has ten test
 # documents. A model could ignore the small classes and still look good, so we will also report
-# **macro-F1**, which gives each class the same weight.
+# **macro-F1**, which gives each class the same weight: it is the mean over the classes of twice a
+# class's correct predictions, divided by its size plus its number of predictions.
 #
 # ## 2. Check the graph before the score
 #

@@ -8,6 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from gnntext_course import limits, load_corpus
+from gnntext_course.data.table import Table
 
 CLEAN = 'text,label\n"un café, s\'il vous plaît",NA\n"two\nlines",spam\nnull,spam\n'
 WORDS = {
@@ -15,7 +16,7 @@ WORDS = {
     "big5": ["很好吃", "送餐很快", "態度特別好", "味道不錯", "，", "分量太少了", "null"],
     "utf-8": ["привет", "電影", "😀", "naïve", "good", "film", "=1+1", "<b>", "a\u2028b"],
 }
-pytestmark = pytest.mark.filterwarnings("ignore:.*(skipped a row|read the label)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(skipped a row|read the label|for a header)")
 
 
 @pytest.fixture
@@ -114,6 +115,31 @@ def test_a_class_with_a_columns_name_is_no_header(read):
     assert len(read("so good,review\nbuy it now,advert\ntoo long,review\nhalf price,advert\n")) == 4
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Good, content, fine\nbad film\n"),
+        ("a.csv", "text\nGood, content, fine\nbad film\n"),
+        ("a.csv", ',text\n0,"Good, content, fine"\n1,bad film\n'),
+        ("a.csv", '1,"Good, content, fine"\n2,bad film\n'),
+        ("a.csv", "id;Tweet\n1;Good, content, fine\n2;bad film\n"),
+        ("a.txt", "Good, content, fine\nbad film\t\n"),
+        ("a.json", '{"text": {"0": "Good, content, fine", "1": "bad film"}}'),
+    ],
+)
+def test_a_file_to_predict_loses_no_text(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    texts = Table(tmp_path / name, labelled=False).column("text")
+    assert list(texts) == ["Good, content, fine", "bad film"]
+
+
+def test_two_rows_with_no_header(read):
+    assert pairs(read("good film,pos\nbad film,neg\n")) == [
+        ("good film", "pos"),
+        ("bad film", "neg"),
+    ]
+
+
 def test_one_number_spelt_three_ways(read):
     assert read("text,label\na,1\nb,1.0\nc,１\n").labels == ["1"] * 3
 
@@ -128,6 +154,8 @@ def test_the_encoding_can_be_given(read):
         ("text,label\na,Spam\nb,spam\nc,spam \n", "'Spam' as 'spam'"),
         ("text,label\na,x\nforgotten,\n", "1 of 2 rows have no label"),
         (CLEAN + CLEAN, "1 more copies of the header"),
+        ("Tweet,Mood\n" + "a b,x\nc d,y\ne f,x\ng h,y\n", "took .'Tweet', 'Mood'. for a header"),
+        (CLEAN + "a,spam\nTotal,4\n", "only one row has the label .*'4'"),
         ("My survey\n" + CLEAN, "skipped a row above the table: 'My survey'"),
         ('text,label\n"opens,x\nb,y\ncloses",x\nd,y\n', "row 2 seems to hold other rows"),
     ],
@@ -149,11 +177,11 @@ def test_a_split_column_and_unlabelled_rows(read):
 
 
 def test_folders_for_a_split(tmp_path):
-    for name in ["train/a/1.txt", "train/b/2.txt", "test/a/3.txt"]:
+    for name in ["all/train/a/1.txt", "all/val/b/2.txt", "all/test/a/3.txt"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name)
     train, test = load_corpus(tmp_path).split()
-    assert (train.labels, test.texts) == (["a", "b"], ["test/a/3.txt"])
+    assert (train.labels, test.texts) == (["a", "b"], ["all/test/a/3.txt"])
 
 
 def test_columns_by_content_by_name_and_by_number(read):
@@ -183,7 +211,7 @@ def test_columns_by_content_by_name_and_by_number(read):
             "a.csv",
             "numbers of cells",
         ),
-        ("text,label,split\na,b,fold1\n", "a.csv", "'fold1' is not train"),
+        ("text,label,split\na,b,fold1\n", "a.csv", "row 2, the split 'fold1' is not train"),
         (bytes(range(256)) * 8, "a.csv", "not a text file"),
         ('{"text": "a", "label": 1}\n{"text": ', "a.jsonl", "line 2"),
         (CLEAN, "a.xlsx", "not an xlsx"),

@@ -15,11 +15,13 @@ CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
 PAGES = [CONTENTS["root"], *(c["file"] for part in CONTENTS["parts"] for c in part["chapters"])]
 RAW_MATHS = r"""root => {
     const copy = root.cloneNode(true);
-    copy.querySelectorAll("pre, code, script, style, .mathjax_ignore:not(section), mjx-container").forEach(e => e.remove());
+    const others = "pre, code, script, style, .mathjax_ignore:not(section), mjx-container";
+    copy.querySelectorAll(others).forEach(e => e.remove());
     const raw = copy.textContent.match(/.{0,30}(\$|\\\(|\\\[|\\[a-z]{3,}).{0,30}/g) ?? [];
     return [...raw, ...[...root.querySelectorAll("mjx-merror")].map(e => e.textContent)];
-}"""  # noqa: E501
-AXE = """async () => (await axe.run("article", {resultTypes: ["violations"]})).violations
+}"""
+AXE = """async () => (await axe.run("article", {preload: false, resultTypes: ["violations"]}))
+    .violations
     .filter(v => ["serious", "critical"].includes(v.impact))
     .map(v => [v.id, v.nodes.length, v.nodes[0].html.slice(0, 150), v.nodes[0].failureSummary])"""
 
