@@ -53,7 +53,7 @@ def test_each_fault_stays_in_its_own_row(room):
     stripped = submission(solved=2) | {"metadata": {}}
     other = submission() | {"metadata": {"otter": {"assignment_name": "a2_aggregation"}}}
     files = {
-        "=1+1.ipynb": json.dumps(submission()),
+        "=1+1.ipynb": json.dumps(submission("%cd ..")),
         "blank.ipynb": json.dumps(submission(solved=0)),
         "corrupt.ipynb": json.dumps(submission())[:500],
         "crash.ipynb": json.dumps(submission("import os; os._exit(1)")),

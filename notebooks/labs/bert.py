@@ -125,8 +125,11 @@ groups = marked.map({True: "with a negation or a contrast", False: "the rest"})
 display((100 * pd.DataFrame(right).groupby(groups).mean()).round(1))
 
 # %% [markdown]
-# For comparison, Galke and Scherp report that the full BERT falls from 86.61 to 80.35 on MR without its position
-# embeddings. That is still well above their bags of words.
+# Either change costs six or seven points, and leaves about two over the SVM. The loss is about
+# twice as large on the sentences with a negation or a contrast, but the rest lose too.
+#
+# For comparison, Galke and Scherp report that the full BERT falls from 86.61 to 80.35 on MR without
+# its position embeddings. That is still well above their bags of words.
 #
 # ## Going further
 #
