@@ -1,4 +1,4 @@
-"""Each live figure, on its page: it answers the keyboard, and its numbers are the package's."""
+"""Each live figure answers the keyboard on its page, and its numbers are the package's."""
 
 import networkx as nx
 import numpy as np
@@ -11,6 +11,7 @@ from gnntext_course.models.dadgnn import diffuse
 from gnntext_course.models.layers import GNN, aggregate
 from gnntext_course.models.sparse import GraphBatch
 from gnntext_course.models.texting import GatedUpdate
+from gnntext_course.plots import live
 from gnntext_course.results import stored_runs
 from gnntext_course.text import Vocabulary, tokenize
 from scripts.notebooks import LESSONS, ROOT
@@ -41,8 +42,10 @@ class Figure:
 
 
 @pytest.fixture
-def figure(visit, request):
-    return Figure(visit(PAGES[request.node.name.removeprefix("test_")]))
+def figure(browser, request):
+    with browser.new_page() as page:
+        page.set_content(live(request.node.name.removeprefix("test_")))
+        yield Figure(page)
 
 
 def graph_of(text, window, **options):

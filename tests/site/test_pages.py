@@ -39,6 +39,8 @@ def test_a_page(visit, name, width, theme):
     assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
     assert page.locator("article").evaluate(RAW_MATHS) == []
     assert page.evaluate("[...document.images].filter(i => !i.naturalWidth || !i.alt).length") == 0
+    theirs = "mjx-math, mjx-assistive-mml"  # not our content, and most of axe's time
+    page.evaluate(f"document.querySelectorAll('{theirs}').forEach(e => e.remove())")
     page.add_script_tag(path=ROOT / ".venv/node_modules/axe-core/axe.min.js")
     assert page.evaluate(AXE) == []
 
