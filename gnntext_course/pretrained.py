@@ -19,7 +19,9 @@ def _transformers() -> Any:
 def from_pretrained(kind: str, name: str, **options: Any) -> Any:
     """``transformers.<kind>.from_pretrained``, for a name on the Hugging Face hub or a folder."""
     try:
-        return getattr(_transformers(), kind).from_pretrained(name, **options)
+        return getattr(_transformers(), kind).from_pretrained(
+            name, trust_remote_code=False, **options
+        )
     except (OSError, ValueError) as error:
         raise OSError(
             f"Could not load {name!r}, as a folder or from the Hugging Face hub. With no network, "
@@ -53,6 +55,8 @@ def rebuild_tokenizer(rules: str, **special_tokens: str) -> Any:
 
 
 def rebuild_encoder(config: str) -> Any:
-    """An encoder of a saved shape, with random weights."""
-    shape = _transformers().AutoConfig.for_model(**json.loads(config))
-    return _transformers().AutoModelForSequenceClassification.from_config(shape)
+    """An encoder of a saved shape, with random weights. The file may not choose what code runs."""
+    plain = {k: v for k, v in json.loads(config).items() if "implementation" not in k}
+    library = _transformers()
+    shape = library.AutoConfig.for_model(**plain)
+    return library.AutoModelForSequenceClassification.from_config(shape, trust_remote_code=False)

@@ -335,14 +335,16 @@ print(conclusion)
 # - **One split** for each corpus, the standard one. A neural model holds out a tenth of the training
 #   documents to choose its epoch, and with the same seed all hold out the same tenth.
 # - **Five seeds**, with their mean and deviation, unless a cell gives another count in brackets.
-# - **Settings chosen on validation data.** On each corpus the bag family and the graph family had the same
-#   number of trials, from 13 on R8 to none on 20NG; the [measurements](../docs/measurements.md) count them.
-#   The linear models and TextGCN used none of these. The sequence family had none, which can only be to its cost.
+# - **Settings chosen on validation data.** On each corpus the bag family and the graph family had
+#   the same number of trials, from 13 on R8 to none on 20NG; the
+#   [measurements](../docs/measurements.md) count them. The linear models and TextGCN used none of
+#   these. The sequence family had the same number on MR, all for `cnn` and `lstm`, and none on R8.
 # - **No borrowed scores.** A cell that we did not run says so. The published figures stand in rows of
 #   their own.
 #
-# The models that need word vectors have spaCy's, where their papers had GloVe. DistilBERT ran on a
-# CPU, so it trained for one epoch where the paper had ten, and read only the first 64 pieces of R8's texts.
+# The models that need word vectors have spaCy's, where their papers had GloVe. BERT and DistilBERT
+# ran on a CPU, so they trained for one epoch where the paper had ten, and DistilBERT read only the
+# first 64 pieces of R8's texts.
 
 # %% tags=["hide-input"]
 from gnntext_course.models import BERT, MODELS
@@ -422,7 +424,9 @@ results_table(transductive=True)
 # points above the published one on 20NG. And our inductive TextGCN is far better on R8 than the figure that the
 # paper quotes, so the paper's lead for WideMLP over it shrinks from three points to under one.
 #
-# Frozen vectors did not hurt our WideMLP on MR, the one corpus where we tried them.
+# Frozen vectors hurt our WideMLP on topics, as they did the paper's, and helped by a point on MR. A
+# second layer helped nowhere. Our `widemlp-2` has the one-layer model's learning rate, untuned, and
+# is well short of its published scores on R52 and Ohsumed.
 #
 # **Try it.** Filter the same runs by corpus, family and setting. Each mark is one seed. On which
 # corpus does a family stand clear of the SVM?
@@ -471,7 +475,7 @@ axes[0].set_yticks(range(len(rivals)), labels)
 axes[0].set_ylim(len(rivals) - 0.5, -0.5)
 axes[2].set_xlabel("accuracy less the SVM's (points)")
 show(
-    "Five panels of intervals for each model's difference from the SVM. On the four topic corpora none lies wholly above zero. On MR those of the pretrained models do, DistilBERT's by most."
+    "Five panels of intervals for each model's difference from the SVM. On the four topic corpora none lies wholly above zero. On MR those of the pretrained models do, the transformers' by most."
 )
 
 for corpus, table in against_svm.items():
@@ -479,11 +483,14 @@ for corpus, table in against_svm.items():
     print(f"Better than the SVM on {corpus}:", ", ".join(better) or "none")
 
 # %% [markdown]
-# Each panel has its own scale. On the four topic corpora, **none of the models that we ran is distinguishably
-# better than an untuned linear SVM**, and several are worse. That goes for WideMLP as much as for the graph
-# models. (A fully trained BERT might be: its published scores are above our SVM's on all four.) MR is another kind of task: its texts are single sentences, and its labels are opinions. There the two
-# document-graph models gain three to four points, and DistilBERT gains over eight. All three bring knowledge from
-# outside the corpus, in vectors or in weights. So was it the graph that won, or the vectors?
+# Each panel has its own scale. On the four topic corpora, **none of the models that we ran is
+# distinguishably better than an untuned linear SVM**, and several are worse. That goes for WideMLP
+# as much as for the graph models. (A fully trained BERT might be: its published scores are above
+# our SVM's on all four.) MR is another kind of task: its texts are single sentences, and its labels
+# are opinions. There the two document-graph models gain three to four points, and so do the CNN and
+# the LSTM, which have the same word vectors and no graph. The transformers gain about nine and ten.
+# All six bring knowledge from outside the corpus, in vectors or in weights. So was it the graph
+# that won, or the vectors?
 #
 # ## What did the graph add?
 #
@@ -538,8 +545,9 @@ print(
 # %% [markdown]
 # A mark to the left of zero means that the real graph was better. Holm's correction is over each model's controls.
 #
-# **TextING and DADGNN keep their lead on MR with no edges at all.** The intervals rule out a loss of much over a
-# point and a half, and the lead was three or four. So most of it is not the graph's.
+# **TextING and DADGNN keep their lead on MR with no edges at all.** The intervals rule out a loss
+# of much over a point and a half, and the lead was three or four. So most of it is not the graph's.
+# On R8, TextING may lose half a point without its edges, but that interval holds zero too.
 #
 # **TextGCN does use its word–word edges.** Without them it loses 1.4 points on R8, and perhaps a point on MR. Yet
 # *random* edges win back over half of that, which suggests that some of the gain is mere mixing, though we did
@@ -602,16 +610,18 @@ theirs = {"as it is": theirs["BERT"], "no positions": theirs["BERT, no position 
 pd.DataFrame({"DistilBERT, ours": ours, "BERT, published": theirs}).fillna("")
 
 # %% [markdown]
-# We have not run the two ablations of DistilBERT. The [lab](labs/bert.ipynb) does, in half an hour on a CPU.
-# In the published runs, BERT loses six points without its positions. So word order is worth a good deal on MR. But
-# what is left, about 80, is still four points above the bags of words, and is about what TextING gets from
-# pretrained vectors. Read that way, BERT's lead has two parts: what it knows of words, and what it does with their
-# order. A window graph was meant to supply the second, and our controls find no sign that it does.
+# Without order DistilBERT loses six or seven points, whichever way we take it, and the published
+# BERT loses six. The [lab](labs/bert.ipynb) has the intervals. So word order is worth a good deal
+# on MR. What is left is still above the bags of words: by about two points after our one epoch, and
+# by four in the published run, which is about what TextING gets from pretrained vectors. Read that
+# way, BERT's lead has two parts: what it knows of words, and what it does with their order. A
+# window graph was meant to supply the second, and our controls find no sign that it does.
 #
 # ## What it costs
 #
-# Time is measured from raw text to predictions, on a CPU. Some runs had one thread and some two, so read
-# these as orders of magnitude. None of them counts the making of pretrained vectors or weights.
+# Time is measured from raw text to predictions, on a CPU. Some runs had one thread and some two,
+# and some shared the machine with other work, so read these as orders of magnitude. None of them
+# counts the making of pretrained vectors or weights.
 
 # %% tags=["hide-input"]
 how = dict.fromkeys(["seconds", "threads", "parameters", "peak_memory_mb"], "median")
@@ -625,6 +635,7 @@ for k, family in enumerate(FAMILIES):
         rows["seconds"], 100 * rows["accuracy"], color=COLORS[k], marker=MARKERS[k], label=family
     )
 nudge = {"widemlp": (-42, -3), "widemlp-2": (6, -6), "textgcn": (6, 0), "fasttext": (-38, -3)}
+nudge |= {"widemlp-tfidf": (-60, -1), "dadgnn": (-37, -3), "cnn": (5, 2)}
 for name, row in cost.iterrows():
     label = name + "*" * MODELS[name].transductive
     ax.annotate(
@@ -642,7 +653,7 @@ ax.set(
 )
 ax.legend(loc="upper left")
 show(
-    "Accuracy on MR against time on a log scale. The linear models take under a second, the networks seconds, and DistilBERT many minutes. DistilBERT is the most accurate, then TextING and DADGNN."
+    "Accuracy on MR against time on a log scale. The linear models take under a second, the networks seconds, and the transformers many minutes. BERT and DistilBERT are the most accurate, then TextING, the CNN, DADGNN and the LSTM."
 )
 
 pd.DataFrame(
@@ -671,9 +682,10 @@ pd.DataFrame(
 # | Few labels, and many unlabelled texts | Perhaps. A corpus graph gained two or three points |
 # | Edges that are *data*, such as citations | Yes. The [GCN lab](labs/gcn_citations.ipynb) gains many points from them |
 #
-# The pattern has a simple reading. A graph that is computed from the texts holds nothing that the texts did not. It
-# can still help, when it carries in texts that the model could not otherwise use. Five English corpora prove nothing
-# about yours, though. The test is one command, and you now know how to read its answer.
+# The pattern has a simple reading. A graph that is computed from the texts holds nothing that the
+# texts did not. It can still help, when it carries in texts that the model could not otherwise use.
+# Five English corpora prove nothing about yours, though. The test is one command, and chapter 9
+# runs it on your file.
 #
 # ### The cells that were not run
 #

@@ -97,8 +97,8 @@ def output_blocks(output: nbformat.NotebookNode) -> Iterator[Block]:
             )
     elif "text/html" in data:
         yield "whole", data["text/html"]
-    elif "text" in output:
-        yield "whole", f"<pre>{html.escape(output.text)}</pre>"
+    elif text := output.get("text") or data.get("text/plain"):
+        yield "whole", f"<pre>{html.escape(text)}</pre>"
 
 
 def sections(lesson: Path) -> list[tuple[str, list[Block]]]:

@@ -45,6 +45,7 @@ def test_seeding_repeats_and_leaves_the_callers_state():
 
 
 def test_auto_follows_the_hardware(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "T4")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     assert pick_device().type == "cuda"
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)

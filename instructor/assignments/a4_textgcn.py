@@ -33,8 +33,9 @@ def random_symmetric(size=12):
 # %% [markdown] question="npmi" points=20 banned="gnntext_course.graphs"
 # ## 1. Normalised PMI
 #
-# PMI gives its heaviest edges to the rarest words. **Normalised PMI** (Bouma, 2009) divides by the
-# largest value that the pair could have, so that 1 means "never apart":
+# PMI gives its heaviest edges to the rarest words. **Normalised PMI** (Bouma, "Normalized
+# (Pointwise) Mutual Information in Collocation Extraction", 2009) divides by the largest value that
+# the pair could have, so that 1 means "never apart":
 #
 # $$\mathrm{NPMI}(i, j) = \frac{\mathrm{PMI}(i, j)}{-\ln p(i, j)}.$$
 #
@@ -97,8 +98,8 @@ def test_words_that_are_everywhere(npmi):
 # ## 2. BM25 edges
 #
 # With TF-IDF, the tenth "movies" in a review adds as much as the first. Search engines use **BM25**
-# (Robertson and Zaragoza, 2009), which levels off, and allows for a document's length $\ell_d$
-# against the mean length $\bar\ell$:
+# (Robertson and Zaragoza, "The Probabilistic Relevance Framework", 2009), which levels off, and
+# allows for a document's length $\ell_d$ against the mean length $\bar\ell$:
 #
 # $$T_{dw} = \ln\Big(1 + \frac{n - \mathrm{df}(w) + 0.5}{\mathrm{df}(w) + 0.5}\Big) \cdot \frac{(k + 1)\, \mathrm{tf}(d, w)}{\mathrm{tf}(d, w) + k\,(1 - b + b\, \ell_d / \bar\ell)}.$$
 #

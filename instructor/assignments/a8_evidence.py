@@ -27,14 +27,13 @@ rng = np.random.default_rng(0)  # in the autograder, it comes from the secret se
 #
 # Documents that both models get right, or both wrong, say nothing about which is better. Let $b$
 # count those that only the first gets right, and $c$ those that only the second does. If the models
-# are equally good, each of these is a toss of a fair coin. The exact two-sided p-value (McNemar,
-# 1947) is
+# are equally good, each of these is a toss of a fair coin. The exact two-sided p-value (after
+# McNemar, Psychometrika, 1947) is
 #
 # $$p = \min\Big(1,\ 2 \sum_{k=0}^{\min(b, c)} \binom{b + c}{k}\, 2^{-(b + c)}\Big).$$
 #
-# Compute it without `scipy.stats`. It must work when $b + c$ is 0, and when it is 3,000. Python's
-# own integers do not overflow, but floats and NumPy's integers do. So divide one integer by
-# another.
+# Compute it. It must work when $b + c$ is 0, and when it is 3,000. Python's own integers do not
+# overflow, but floats and NumPy's integers do. So divide one integer by another.
 
 
 # %% tags=["solution"]
