@@ -417,12 +417,14 @@ results_table(transductive=True)
 # The published rows come from Yao et al. (2019) and from Galke and Scherp (2022), who in turn quote
 # those of inductive TextGCN and DADGNN. TextING's are second-hand. `published()` gives the source of each.
 #
-# **The critique reproduces.** Both of the main WideMLPs are within a point of their published scores on all five
-# corpora, and so is transductive TextGCN, which stays two to four points ahead of them on 20NG and Ohsumed.
-# Our TextING is three points below its published score on R52, and
-# it and DADGNN are about one below on R8. Two other rows differ in ways that matter. Our SVM is over three
-# points above the published one on 20NG. And our inductive TextGCN is far better on R8 than the figure that the
-# paper quotes, so the paper's lead for WideMLP over it shrinks from three points to under one.
+# **The critique reproduces, with one exception.** Both of the main WideMLPs are within a point of
+# their published scores on all five corpora, and so is transductive TextGCN, which stays two to
+# four points ahead of them on 20NG and Ohsumed. Our TextING is three points below its published
+# score on R52, and it and DADGNN are about one below on R8. Two other rows differ in ways that
+# matter. Our SVM is over three points above the published one on 20NG. And our inductive TextGCN is
+# two to eight points above the figures that the paper quotes on the four topic corpora. That is the
+# exception: the paper's large lead for WideMLP over it shrinks to under a point on each, and on two
+# it is gone. Borrowed scores can mislead in either direction.
 #
 # Frozen vectors hurt our WideMLP on topics, as they did the paper's, and helped by a point on MR. A
 # second layer helped nowhere. Our `widemlp-2` has the one-layer model's learning rate, untuned, and
