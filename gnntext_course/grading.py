@@ -57,11 +57,8 @@ def _copy(path: Path, target: Path, assignment: str) -> list[str]:
     if named not in (None, assignment):
         raise _Ungraded("other assignment", f"This is {named}, not {assignment}.")
     metadata = {"otter": {"assignment_name": assignment}}
-    code = [
-        "import os as _os; _home = _os.getcwd()",
-        *code,
-        "_os.chdir(_home)",
-    ]  # the tests are here
+    # Otter looks for its tests in the starting folder, which a student's %cd would leave.
+    code = ["import os as _os; _home = _os.getcwd()", *code, "_os.chdir(_home)"]
     cells = [nbformat.v4.new_code_cell(source) for source in code]
     target.write_text(json.dumps(nbformat.v4.new_notebook(cells=cells, metadata=metadata)))
     odd = {"Its name does not end in .ipynb.": path.suffix != ".ipynb", "No metadata.": not named}
