@@ -89,8 +89,16 @@ def compare_command(
     from gnntext_course.plots import plot_comparison
 
     names = [name.strip().lower() for name in models.split(",") if name.strip()]
-    options: Any = {"label_share": label_share, "out": out, "resume": resume, "on_run": _report}
-    records = compare(data, names, seeds, settings=settings, **options)
+    records = compare(
+        data,
+        names,
+        seeds,
+        settings=settings,
+        label_share=label_share,
+        out=out,
+        resume=resume,
+        on_run=_report,
+    )
     plot_comparison(records)
     plt.savefig(out / "comparison.png", dpi=150)
     print(f"The records and comparison.png are in {out}", file=sys.stderr)

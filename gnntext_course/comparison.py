@@ -68,10 +68,8 @@ class Comparison(list[Record]):
 
     def confusion(self, model: str | None = None, seed: int = 0) -> pd.DataFrame:
         """How many test texts of each label (rows) were given each class (columns)."""
-        answers, classes = (
-            self._answers(model, seed),
-            np.unique(self._train.labels + self._test.labels),
-        )
+        answers = self._answers(model, seed)
+        classes = np.unique(self._train.labels + self._test.labels)
         counts = pd.crosstab(answers["label"], answers["predicted"])
         return counts.reindex(index=classes, columns=classes, fill_value=0)
 

@@ -16,6 +16,7 @@ from typing import Any
 import pandas as pd
 import psutil
 
+from gnntext_course.data.files import files_in
 from gnntext_course.progress import progress_bar
 from gnntext_course.writing import write_table
 
@@ -143,9 +144,9 @@ def grade(assignment: str, folder: Path, out: Path, timeout: float = 600) -> pd.
     if importlib.util.find_spec("otter") is None:
         raise RuntimeError("Grading needs the extra 'grading': pip install 'otter-grader[grading]'")
     autograder, course = _autograder(assignment)
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    names = [n for n in names if not any(part.startswith((".", "__MACOSX")) for part in n.parts)]
-    names = [n for n in names if not (folder / n).resolve().is_relative_to(out.resolve())]
+    names = [
+        n for n in files_in(folder) if not (folder / n).resolve().is_relative_to(out.resolve())
+    ]
     if not names:
         raise ValueError(f"{folder} is not a folder with submissions in it, outside {out}.")
     if (table := out / "grades.csv").exists():  # it may hold marks that were given by hand

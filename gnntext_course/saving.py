@@ -29,9 +29,8 @@ from gnntext_course.vectors import WordVectors
 from gnntext_course.writing import write_whole
 
 FORMAT_VERSION = 1
-_OBJECTS: dict[
-    str, tuple[type, str]
-] = {  # the only objects that a file can ask for, and their parts
+# The only objects that a file can ask for, and their parts.
+_OBJECTS: dict[str, tuple[type, str]] = {
     "vocabulary": (Vocabulary, "words"),
     "vectors": (WordVectors, "name words matrix"),
     "csr": (sparse.csr_array, "data indices indptr shape"),
@@ -49,15 +48,19 @@ def _encode(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
         return {key: _encode(part, f"{name}.{key}", arrays) for key, part in values.items()}
 
     match value:
-        case np.generic() | Path():
-            return value.item() if isinstance(value, np.generic) else str(value)
+        case np.generic():
+            return value.item()
+        case Path():
+            return str(value)
         case None | int() | float() | str():
             return value
         case np.ndarray() if value.dtype.kind in "biuf":
             arrays[name] = np.array(value, order="C")
             return ["array", name]
-        case np.ndarray() | list() | tuple():
-            return ["labels", value.tolist()] if isinstance(value, np.ndarray) else ["list", value]
+        case np.ndarray():
+            return ["labels", value.tolist()]
+        case list() | tuple():
+            return ["list", value]
         case pd.DataFrame():
             return ["history", value.reset_index().to_dict("list")]
         case nn.Module():

@@ -14,13 +14,9 @@ import pytest
 
 from scripts.assignments import MASTERS, STUDENTS, build, role
 from scripts.notebooks import ROOT
+from tests.test_cli import gnntext
 
 NAME = "a1_laplacians"
-
-
-def gnntext(*arguments, cwd):
-    command = [sys.executable, "-m", "gnntext_course", *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
 
 
 def submission(last_cell="", solved=5):

@@ -117,11 +117,16 @@ def _workbook(path: Path, sheet: str | None) -> Grid:
     return sheets[chosen[0]].map(as_cell), {"sheet": chosen[0]}
 
 
+def files_in(folder: Path, *litter: str) -> list[Path]:
+    """Relative paths in order, less hidden files and any with a part that starts as ``litter``."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    skipped = (".", "__MACOSX", *litter)
+    return [name for name in names if not any(part.startswith(skipped) for part in name.parts)]
+
+
 def _folder(folder: Path, encoding: str | None) -> Grid:
     """LABEL/FILE, or train/LABEL/FILE beside test/LABEL/FILE. Other files have no label."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    litter = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
-    names = [name for name in names if not any(part.startswith(litter) for part in name.parts)]
+    names = files_in(folder, "Thumbs.db", "desktop.ini")
     check_limit(sum((folder / name).stat().st_size for name in names), "bytes in the data")
     tops = {name.parts[0] for name in names}
     if len(tops) == 1 and min(len(name.parts) for name in names) > 2:  # a mere wrapper

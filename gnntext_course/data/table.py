@@ -53,11 +53,10 @@ class Table:
             raise ValueError(f"{self.name} has 0 rows of data.")
 
     def _under_header(self, grid: pd.DataFrame, names: set[str]) -> pd.DataFrame:
-        first, kind = (
-            (0, "known" * self.facts["header"])
-            if "header" in self.facts
-            else find_header(grid, names)
-        )
+        if "header" in self.facts:  # the format settles it
+            first, kind = 0, "known" if self.facts["header"] else ""
+        else:
+            first, kind = find_header(grid, names)
         for _, title in grid.iloc[:first].iterrows():
             self._warn(f"skipped a row above the table: {' '.join(title).strip()!r:.80}")
         row, body, self.facts["header"] = grid.iloc[first], grid.iloc[first + 1 :], bool(kind)
