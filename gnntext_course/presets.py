@@ -18,6 +18,9 @@ _STOPPING["textgcn"] = _STOPPING["textgcn-inductive"] = {"keep_by": "accuracy", 
 _WHOLE_TEXTS: Settings = {"max_tokens": 512, "max_epochs": 10, "batch_size": 32}
 _JOINT: Settings = {"encoder_epochs": 10, "learning_rate": 1e-5}
 
+# BertGCN's authors fine-tune on a text's first 128 pieces at this rate, which a CPU can afford.
+_OPENINGS: Settings = {"max_tokens": 128, "learning_rate": 1e-4, "batch_size": 32}
+
 # TextING's authors drop NLTK's stop words, and train for long on large batches with no early stop.
 _LONG: Settings = {"stop_words": "nltk", "learning_rate": 0.005, "batch_size": 256, "decay": 0.98}
 _LONG |= {"max_epochs": 60, "patience": 100}
@@ -55,9 +58,16 @@ _TUNED: dict[str, dict[str, Settings]] = {
     },
     # Not searched: this is its authors' cleaning and counting.
     "sgc": {"20NG": {"tokenizer": "unpunctuated", "min_count": 6, "counting": "positions"}},
-    "distilbert": dict.fromkeys(_TOPICS, _WHOLE_TEXTS),
+    "distilbert": {
+        **dict.fromkeys(("20NG", "R8"), _WHOLE_TEXTS),
+        "R52": _OPENINGS | {"max_epochs": 4},
+        "Ohsumed": _OPENINGS | {"max_epochs": 5},
+    },
     "bert": dict.fromkeys(_TOPICS, _WHOLE_TEXTS),
-    "bertgcn": dict.fromkeys(_TOPICS, _WHOLE_TEXTS | _JOINT),
+    "bertgcn": {
+        **dict.fromkeys(_TOPICS, _WHOLE_TEXTS | _JOINT),
+        "Ohsumed": _OPENINGS | _JOINT | {"encoder_epochs": 5, "encoder_learning_rate": 1e-4},
+    },
     "texting": {
         "20NG": _LONG | {"freeze": False, "max_tokens": 350, "max_epochs": 25, "decay": 0.95},
         "R8": _LONG,

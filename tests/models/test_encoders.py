@@ -13,6 +13,7 @@ from gnntext_course.compare import compare
 from gnntext_course.embeddings import embed
 from gnntext_course.graphs import normalize
 from gnntext_course.models.bertgcn import mix
+from gnntext_course.presets import preset
 
 
 @pytest.fixture
@@ -135,6 +136,20 @@ def test_the_graph_alone_trains_the_encoder_and_with_no_graph_the_edges_do_not_m
         fitted(graph_weight=0, edges=e).predict_proba(["goal"]) for e in ("window", "none")
     )
     assert real == pytest.approx(none)
+
+
+@pytest.mark.filterwarnings("ignore:.*texts were cut")
+def test_on_ohsumed_bertgcn_starts_from_the_encoder_of_the_distilbert_cell(tiny):
+    train, test = load_corpus("reviews").sample(60).split()
+    shared = {"pretrained": tiny["distilbert"]["pretrained"], "random_state": 0, "device": "cpu"}
+    alone = make_classifier("distilbert", **preset("distilbert", "Ohsumed") | shared)
+    no_more_learning = {"learning_rate": 0, "max_epochs": 1}
+    joint = make_classifier("bertgcn", **preset("bertgcn", "Ohsumed") | shared | no_more_learning)
+
+    alone.fit(train.texts, train.labels)
+    joint.fit(train.texts, train.labels, test.texts)
+    weights = joint.network_.state_dict(), alone.network_.state_dict()
+    torch.testing.assert_close(*weights, rtol=0, atol=1e-7)
 
 
 @pytest.mark.parametrize(("name", "more"), [("bert", {}), ("bertgcn", {"encoder_epochs": 2})])
