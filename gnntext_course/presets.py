@@ -60,13 +60,13 @@ _TUNED: dict[str, dict[str, Settings]] = {
     "sgc": {"20NG": {"tokenizer": "unpunctuated", "min_count": 6, "counting": "positions"}},
     "distilbert": {
         **dict.fromkeys(("20NG", "R8"), _WHOLE_TEXTS),
-        "R52": _OPENINGS | {"max_epochs": 4},
-        "Ohsumed": _OPENINGS | {"max_epochs": 5},
+        "R52": _OPENINGS | {"max_epochs": 6},
+        "Ohsumed": _OPENINGS | {"max_epochs": 10},
     },
     "bert": dict.fromkeys(_TOPICS, _WHOLE_TEXTS),
     "bertgcn": {
         **dict.fromkeys(_TOPICS, _WHOLE_TEXTS | _JOINT),
-        "Ohsumed": _OPENINGS | _JOINT | {"encoder_epochs": 5, "encoder_learning_rate": 1e-4},
+        "Ohsumed": _OPENINGS | _JOINT | {"encoder_learning_rate": 1e-4, "max_epochs": 4},
     },
     "texting": {
         "20NG": _LONG | {"freeze": False, "max_tokens": 350, "max_epochs": 25, "decay": 0.95},
