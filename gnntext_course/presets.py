@@ -66,7 +66,7 @@ _TUNED: dict[str, dict[str, Settings]] = {
     "bert": dict.fromkeys(_TOPICS, _WHOLE_TEXTS),
     "bertgcn": {
         **dict.fromkeys(_TOPICS, _WHOLE_TEXTS | _JOINT),
-        "Ohsumed": _OPENINGS | _JOINT | {"encoder_learning_rate": 1e-4, "max_epochs": 4},
+        "Ohsumed": _OPENINGS | _JOINT | {"encoder_learning_rate": 1e-4, "max_epochs": 6},
     },
     "texting": {
         "20NG": _LONG | {"freeze": False, "max_tokens": 350, "max_epochs": 25, "decay": 0.95},

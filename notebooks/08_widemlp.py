@@ -550,20 +550,19 @@ for ax, title in [(topics, "Topics"), (opinions, "Opinions (MR)")]:
     ax.set(title=title, xlabel="points above the SVM", ylim=(len(rows) - 0.5, -0.5))
     ax.grid(axis="y", color="0.92")
 topics.set_xticks([-7, -3, 0, 3], ["≤ −7", "−3", "0", "3"])
-topics.text(0.3, SHOWN.index("distilbert"), "not run", va="center", color="0.35")
 topics.set_xlim(right=5.5)
 topics.legend(loc="upper right", frameon=True, framealpha=1, handlelength=0.4, borderaxespad=0)
 show(
-    "Each model's lead over the SVM. On topics, most marks lie left of zero. The largest leads are on Ohsumed, by models that are pretrained. On MR, the CNN, TextING and DADGNN lead by three or four points, and DistilBERT by nearly nine."
+    "Each model's lead over the SVM. On topics, most marks lie left of zero. The largest leads are on Ohsumed, by models that are pretrained. DistilBERT is about a point ahead on R52 and Ohsumed. On MR, the CNN, TextING and DADGNN lead by three or four points, and DistilBERT by nearly nine."
 )
 
 # %% [markdown]
 # **With thousands of labels, the large gains come from pre-training.** As its authors say, WideMLP
 # matches an inductive TextGCN, though on topics it never beats the SVM. TextGCN and SGC, which start
 # from nothing, are at most a point ahead. Every gain above two points uses pretrained word vectors, as
-# TextING does, or a pretrained encoder, such as chapter 11's MiniLM. BertGCN has an encoder and a graph,
-# and its published scores are 2.5 and 3.8 points above our SVM on 20NG and Ohsumed. Its authors credit
-# the graph with much of that, and we have not rerun it there.
+# TextING does, or a pretrained encoder, such as chapter 11's MiniLM. The paper also found that fine-tuned
+# transformers do best. Our DistilBERT is far ahead on MR, but only about a point ahead on R52 and Ohsumed.
+# BertGCN adds a graph to such an encoder, and chapter 11 asks what that gains.
 #
 # ### Was it the edges?
 #
@@ -645,9 +644,7 @@ assert (ours.loc["widemlp-tfidf"] > ours.loc["textgcn-inductive"]).all()
 assert over_svm.loc[["textgcn", "sgc"]].max(axis=None) < 1
 pretrained = ["texting", "dadgnn", "cnn", "lstm", "encoder-tfidf", "distilbert", "bert", "bertgcn"]
 assert over_svm.drop(pretrained).max(axis=None) < 2 < over_svm.loc[pretrained].max(axis=1).min()
-assert np.allclose(
-    (theirs.loc["bertgcn"] - ours.loc["svm"])[["20NG", "Ohsumed"]], [2.5, 3.8], atol=0.05
-)
+assert over_svm.loc["distilbert", ["R52", "Ohsumed", "MR"]].round().tolist() == [1, 1, 9]
 assert leads["MR"].loc[["texting", "dadgnn", "cnn"], "distinguishable"].all()
 
 bare = controls.xs("no edges", level=2)["difference"].sort_index()

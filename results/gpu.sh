@@ -4,7 +4,7 @@
 set -e
 run() { gnntext compare "$@" --out "results/$1" --resume; }
 
-for corpus in Ohsumed R52 R8 20NG; do
+for corpus in R8 20NG; do
     run $corpus --models distilbert --seeds 3 --set bfloat16=true
 done
 run Ohsumed --models bertgcn --controls --seeds 3 --set bfloat16=true

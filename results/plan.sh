@@ -104,10 +104,16 @@ for corpus in MR R8; do
         rivals $corpus --seeds 3 --label-share $share
     done
 done
-encoder() (  # glibc keeps freed memory, which saves the page faults of every step's gradients
-    export OMP_NUM_THREADS=2 MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000
-    run "$@" --seeds 1 --set max_epochs=1
+transformer() (  # glibc keeps freed memory, which saves the page faults of every step's gradients
+    export MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000
+    run "$@" --seeds 1
 )
+encoder() (
+    export OMP_NUM_THREADS=2
+    transformer "$@" --set max_epochs=1
+)
+transformer R52 --models distilbert --set bfloat16=true
+transformer Ohsumed --models distilbert --set bfloat16=true
 encoder MR --models distilbert
 encoder MR --models distilbert --set positions=false
 encoder MR --models distilbert --set shuffle=true
@@ -165,6 +171,8 @@ for corpus in MR R8 Ohsumed; do
     run $corpus --models docsgc --seeds 5 --labels-per-class 5,20,all --set features=encoder
 done
 encoder MR --models bertgcn --controls
+transformer Ohsumed --models bertgcn --set bfloat16=true
+transformer Ohsumed --models bertgcn --set bfloat16=true --set graph_weight=0
 mpnet() {  # a larger frozen encoder
     run "$@" --seeds 5 --labels-per-class 5,20,all --set encoder=sentence-transformers/all-mpnet-base-v2
 }

@@ -99,7 +99,7 @@ def headline() -> list:
     notes = {"svm": "", "nb": ", with pairs of words", "widemlp-tfidf": ""}
     notes |= dict.fromkeys(["cnn", "texting", "dadgnn"], ", spaCy's vectors")
     notes |= {"encoder-tfidf": ", frozen"}
-    notes |= dict.fromkeys(["distilbert", "bert"], ", one seed and one epoch")
+    notes |= dict.fromkeys(["distilbert", "bert"], ", one seed")
     notes |= {"textgcn": "", "sgc": ""}
     names = {model: NAMES[model] + note for model, note in notes.items()}
     shown, setting = ["20NG", "R8", "R52", "MR"], ["inductive", "transductive"]
