@@ -21,9 +21,8 @@ _JOINT: Settings = {"encoder_epochs": 10, "learning_rate": 1e-5}
 # BertGCN's authors fine-tune on a text's first 128 pieces at this rate, which a CPU can afford.
 _OPENINGS: Settings = {"max_tokens": 128, "learning_rate": 1e-4, "batch_size": 32}
 
-# They then train jointly for 50 epochs. To learn in three, the GCN needs TextGCN's higher rate.
-_BRIEF_JOINT: Settings = {"encoder_learning_rate": 1e-4, "max_epochs": 3}
-_BRIEF_JOINT |= {"graph_learning_rate": 0.02}
+# They then train jointly for 50 epochs. We make one, so the GCN first learns alone.
+_BRIEF_JOINT: Settings = {"encoder_learning_rate": 1e-4, "graph_epochs": 100, "max_epochs": 1}
 
 # TextING's authors drop NLTK's stop words, and train for long on large batches with no early stop.
 _LONG: Settings = {"stop_words": "nltk", "learning_rate": 0.005, "batch_size": 256, "decay": 0.98}

@@ -17,7 +17,7 @@ from gnntext_course.graphs.matrices import normalize
 from gnntext_course.models.bert import BertClassifier
 from gnntext_course.models.shared.base import Splitter, TextClassifier
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.neural import Logits
+from gnntext_course.models.shared.neural import Lesson, Logits, Stopping
 from gnntext_course.models.shared.sparse import propagate, to_torch
 from gnntext_course.pretrained import load_tokenizer
 from gnntext_course.text import Document
@@ -51,6 +51,7 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
     """An encoder and a GCN on TextGCN's graph, trained together. ``graph_weight`` is λ.
 
     The encoder is first fine-tuned alone for ``encoder_epochs``, at ``encoder_learning_rate``.
+    The GCN can then train alone for ``graph_epochs``, which a short joint training needs.
     With λ = 0 the model is the encoder alone, on the same batches with the same schedule.
     ``tokenizer``, ``stop_words`` and ``min_count`` apply to the graph. ``predict`` folds texts in.
     """
@@ -62,6 +63,7 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
     encoder_epochs: int = 0
     encoder_learning_rate: float = 5e-5
     batch_size: int = 32
+    graph_epochs: int = 0
 
     def _splitter(self) -> Splitter:
         return TextClassifier._splitter(self)  # words, for the graph
@@ -114,6 +116,8 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
                 return mix(graph[index], bank[index, :C], self.graph_weight)
 
             refresh()
+            if self.graph_epochs:
+                self._train_graph_alone(A_hat, model.get_buffer("bank")[:, C:], y)
             weights = [
                 {"params": self.network_.parameters(), "lr": self.learning_rate},
                 {"params": self.gcn_.parameters(), "lr": self.graph_learning_rate},
@@ -133,6 +137,13 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
         optimizer = torch.optim.AdamW(weights, self.encoder_learning_rate, fused=True)
         own = Path(f"{checkpoint}.encoder") if checkpoint else None
         self._fine_tune(self.network_, optimizer, logits, encoded, y, own, self.encoder_epochs)
+
+    def _train_graph_alone(self, A_hat: Tensor, X: Tensor, y: np.ndarray) -> None:
+        """As TextGCN is trained. In the mixture, a tuned encoder leaves the GCN little gradient."""
+        optimizer = torch.optim.Adam(self.gcn_.parameters(), lr=0.02)
+        lesson = Lesson(lambda rows: self.gcn_(A_hat, X)[rows], y, *self._validation_split(y))
+        stopping = Stopping(self.graph_epochs, self.graph_epochs, "accuracy")
+        self._learn(self.gcn_, [optimizer], lesson, stopping=stopping)
 
     @torch.no_grad()
     def _probabilities(self, documents: list[Document]) -> np.ndarray:

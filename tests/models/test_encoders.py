@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 import torch
+from sklearn.metrics import log_loss
 
 from gnntext_course import embeddings, load, load_corpus, make_classifier, save
 from gnntext_course._util.checkpoint import Checkpoint
@@ -138,6 +139,27 @@ def test_the_graph_alone_trains_the_encoder_and_with_no_graph_the_edges_do_not_m
     assert real == pytest.approx(none)
 
 
+def test_the_mixture_scales_the_graphs_gradient_by_its_share_of_the_right_answer():
+    graph, y = torch.tensor([[-3.0, 1, 0]], requires_grad=True), torch.tensor([0])
+    encoder = torch.tensor([[5.0, 0, 0]])
+    (alone,) = torch.autograd.grad(torch.nn.functional.cross_entropy(graph, y), graph)
+    (mixed,) = torch.autograd.grad(-mix(graph, encoder, 0.7)[0, 0], graph)
+    ours, theirs = 0.7 * graph.softmax(dim=1)[0, 0], 0.3 * encoder.softmax(dim=1)[0, 0]
+    torch.testing.assert_close(mixed, alone * ours / (ours + theirs))
+
+
+def test_graph_epochs_teach_the_gcn_before_any_joint_step(tiny, topics):
+    def loss(graph_epochs):
+        no_joint_learning = {"learning_rate": 0, "graph_learning_rate": 1e-9, "max_epochs": 1}
+        settings = tiny["bertgcn"] | no_joint_learning | {"graph_weight": 1, "random_state": 0}
+        settings |= {"encoder_epochs": 10, "encoder_learning_rate": 0.003}
+        model = make_classifier("bertgcn", **settings, graph_epochs=graph_epochs)
+        model.fit(topics.texts, topics.labels)
+        return log_loss(topics.labels, model.predict_proba(topics.texts))
+
+    assert loss(50) < loss(0) / 4
+
+
 @pytest.mark.filterwarnings("ignore:.*texts were cut")
 def test_on_ohsumed_bertgcn_starts_from_the_encoder_of_the_distilbert_cell(tiny):
     train, test = load_corpus("reviews").sample(60).split()
@@ -152,7 +174,9 @@ def test_on_ohsumed_bertgcn_starts_from_the_encoder_of_the_distilbert_cell(tiny)
     torch.testing.assert_close(*weights, rtol=0, atol=1e-7)
 
 
-@pytest.mark.parametrize(("name", "more"), [("bert", {}), ("bertgcn", {"encoder_epochs": 2})])
+@pytest.mark.parametrize(
+    ("name", "more"), [("bert", {}), ("bertgcn", {"encoder_epochs": 2, "graph_epochs": 2})]
+)
 @pytest.mark.parametrize("stop_after", [1, 3])
 def test_an_interrupted_run_goes_on_from_its_last_epoch(
     name, more, stop_after, tiny, tmp_path, monkeypatch

@@ -11,7 +11,8 @@ if TYPE_CHECKING:  # scikit-learn takes a second to load, and --help should not 
     from sklearn.base import BaseEstimator
 
 _MAY_BE_ZERO = {"dropout", "edge_dropout", "graph_weight", "learning_rate", "position_scale"}
-_MAY_BE_ZERO |= {"encoder_epochs", "patience", "pretraining_epochs", "random_state", "weight_decay"}
+_MAY_BE_ZERO |= {"encoder_epochs", "graph_epochs", "pretraining_epochs"}
+_MAY_BE_ZERO |= {"patience", "random_state", "weight_decay"}
 _MAY_BE_ZERO |= {"buckets", "hops", "k", "layers", "min_count", "neighbors", "rounds", "steps"}
 # Past these a model cannot fit in memory, or never finishes.
 _AT_MOST = dict.fromkeys(["heads", "hops", "k", "layers", "neighbors", "steps", "width"], 1_000)
