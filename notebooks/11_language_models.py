@@ -62,7 +62,7 @@ from gnntext_course.compare import compare
 from gnntext_course.embeddings import ENCODER, embed
 from gnntext_course.intervals import differences
 from gnntext_course.plots import COLORS, MARKERS, plot_matrix, show, show_source, use_style
-from gnntext_course.results import NAMES, published, standard_runs, stored_runs
+from gnntext_course.results import NAMES, published, standard_runs, stored_runs, unpack_correct
 from gnntext_course.text import Vocabulary, tokenize
 
 use_style()
@@ -417,6 +417,10 @@ print("The gradient of the fresh row:", fresh.grad.double().numpy().round(2)[0])
 # only while the encoder changes slowly. So its learning rate is far smaller than the GCN's. In the
 # package's `fit`, `refresh` is step 1, and `logits` is steps 2 and 3. That bank also stores each
 # document's $C$ logits from the encoder.
+#
+# The mixture has a price too. For a document of class $y$, the GCN's usual gradient is multiplied by
+# $\lambda Z_{\mathrm{GCN},y} / Z_y$, its share of the right answer. Once the encoder fits the labels, a document that
+# the GCN gets badly wrong teaches it almost nothing. So before a short run, we train the GCN alone for `graph_epochs`.
 
 # %%
 show_source(BertGCNClassifier.fit)
@@ -430,7 +434,7 @@ show_source(BertGCNClassifier.fit)
 # > | The encoder's classifier | one linear layer | the same | the pretrained model's usual head, which has a hidden layer |
 # > | GCN | two layers | two layers, with ELU | two layers, with ReLU and no biases |
 # > | A batch | labelled and unlabelled documents | the same, 64 at a time | 32 labelled documents |
-# > | Learning rates, encoder and GCN | $10^{-5}$ and $10^{-3}$ | the same, for 50 epochs | peaks of $5 \cdot 10^{-5}$ and $10^{-3}$, for 3 epochs |
+# > | Learning rates, encoder and GCN | $10^{-5}$ and $10^{-3}$ | the same, for 50 epochs | peaks of $5 \cdot 10^{-5}$ and $10^{-3}$, for 3 epochs by default |
 # > | New documents | not handled | not handled | folded in, as in chapter 4 |
 #
 # ### On real text
@@ -518,8 +522,9 @@ show(
 #
 # ### Does BertGCN's graph help its encoder?
 #
-# The control is the encoder alone. Ours is DistilBERT with $\lambda = 0$, for one epoch and one seed on
-# MR, and the published one is the authors' plain BERT. The [lab](labs/zero_shot.ipynb) has our command.
+# The control is the encoder alone. The published one is the authors' plain BERT. Ours is DistilBERT
+# with $\lambda = 0$ and the same batches. We have one seed and one joint epoch. On Ohsumed, the encoder
+# and then the GCN were first trained alone. The [lab](labs/zero_shot.ipynb) has our commands.
 
 # %% name="joint" tags=["hide-input"]
 CORPORA = ["20NG", "R8", "R52", "Ohsumed", "MR"]
@@ -527,16 +532,25 @@ paper = published().pivot_table(index="name", columns="corpus", values="accuracy
 joint = paper.loc[["BertGCN", "BERT, BertGCN's authors"], CORPORA].T
 joint.columns = ["with the graph", "encoder alone"]
 joint.index = [f"{corpus}, published" for corpus in CORPORA]
-joint.loc["MR, ours"] = [
-    stored("MR", "bertgcn", how, "max_epochs=1") for how in ["", "graph_weight=0"]
-]
+intervals = {}
+for corpus, both, alone in [
+    ("Ohsumed", "bfloat16=True", "bfloat16=True graph_weight=0"),
+    ("MR", "max_epochs=1", "graph_weight=0 max_epochs=1"),
+]:
+    pair = {
+        v: unpack_correct(by_run.get_group((corpus, "bertgcn", v)).iloc[0]) for v in [both, alone]
+    }
+    joint.loc[f"{corpus}, ours"] = [100 * answers.mean() for answers in pair.values()]
+    gain = differences(pair, baseline=alone).loc[both]
+    intervals[f"{corpus}, ours"] = f"{gain['low']:.1f} to {gain['high']:.1f}"
 joint["gain"] = joint["with the graph"] - joint["encoder alone"]
-joint.round(1)
+joint.round(1).assign(interval=pd.Series(intervals)).fillna("")
 
 # %% [markdown]
-# **The graph's published gains are on 20NG and Ohsumed.** On MR's single sentences we find 0.3 points, as
-# its authors do, which is far too little for one test set to confirm. Their claim rests on those two
-# corpora of long texts, and we have not rerun them.
+# **The graph's published gains are on 20NG and Ohsumed, and on Ohsumed it helps our encoder too.** We gain
+# about a point, half the paper's figure. Its 95% interval leaves out zero, but knows nothing of other
+# seeds. The graph also holds whole abstracts, of which the encoder reads only 128 pieces. A simpler way to add
+# those words, frozen MiniLM with TF-IDF, scores 72.8. On MR's single sentences, the gain is too small to confirm.
 #
 # ### What does accuracy cost?
 #
@@ -571,7 +585,9 @@ for encoder_setting in ["", MPNET]:
 cited = papers["MPNet + citations"] - papers["MPNet"]
 assert cited[["5", "all"]].round().tolist() == [11, 7]
 assert joint["gain"].nlargest(2).index.tolist() == ["20NG, published", "Ohsumed, published"]
-assert joint["gain"].iloc[-2:].round(1).tolist() == [0.3, 0.3]
+assert round(joint.loc["Ohsumed, ours", "gain"]) == 1
+assert [interval.startswith("-") for interval in intervals.values()] == [False, True]
+assert round(stored("Ohsumed", "encoder-tfidf"), 1) == 72.8
 large = costs.iloc[3:]
 assert (large["accuracy"] - costs.loc["SVM", "accuracy"]).between(8, 11).all()
 assert (large["seconds"] / costs.loc["SVM", "seconds"]).between(500, 5000).all()
@@ -602,7 +618,7 @@ assert abs(large["accuracy"].iloc[0] - large["accuracy"].iloc[1]) < 0.5
 # 1. A language model can be frozen under a probe, fine-tuned, or prompted.
 # 2. An encoder can give a graph its node features, or be trained with the graph.
 # 3. BertGCN mixes a GCN with the encoder's own classifier. A memory bank lets it train in batches. Its
-#    published gains are on 20NG and Ohsumed.
+#    graph adds about a point to our encoder on Ohsumed, and two in its paper.
 # 4. A frozen encoder helps most when labels are few, and real links still add to it.
 # 5. On MR, frozen MPNet came within two points of a fine-tuned BERT. Pre-training may have seen any
 #    public test set.

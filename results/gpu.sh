@@ -1,5 +1,5 @@
 #!/bin/sh
-# The runs that the tables call "not run". They take hours on a CPU, so make them on a GPU.
+# DistilBERT and BertGCN where the tables say "not run". They take hours on a CPU, so use a GPU.
 # Then `make results` brings them into the summaries and the tables.
 set -e
 run() { gnntext compare "$@" --out "results/$1" --resume; }
@@ -7,4 +7,6 @@ run() { gnntext compare "$@" --out "results/$1" --resume; }
 for corpus in R8 20NG; do
     run $corpus --models distilbert --seeds 3 --set bfloat16=true
 done
-run Ohsumed --models bertgcn --controls --seeds 3 --set bfloat16=true
+for corpus in R8 R52 20NG; do
+    run $corpus --models bertgcn --controls --seeds 3 --set bfloat16=true
+done

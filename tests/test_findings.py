@@ -28,6 +28,8 @@ def test_the_larger_gains_come_with_pretraining():
     assert MEANS["MR", "", "texting"] - MEANS["MR", "edges=none", "texting"] < 0.5
     mpnet = MEANS["MR", "encoder=sentence-transformers/all-mpnet-base-v2", "encoder"]
     assert round(mpnet - STANDARD["MR", "svm"]) == 9
+    alone = MEANS["Ohsumed", "bfloat16=True graph_weight=0", "bertgcn"]
+    assert round(STANDARD["Ohsumed", "bertgcn"] - alone) == 1
     theirs = published().query("model == 'bertgcn'").set_index("corpus")["accuracy"]
     assert round((theirs - STANDARD[:, "svm"])[TOPICS].max(), 1) == 3.8
 

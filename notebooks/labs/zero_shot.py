@@ -263,6 +263,14 @@ table.round(1).astype(object).fillna("")
 # train the larger BERT, and for longer. Their graph adds 0.3 points to their encoder on MR. Ours adds
 # as much, which one seed cannot tell from zero.
 #
+# The chapter's comparison on Ohsumed comes from the next two commands. Each takes over an hour
+# on two cores. Leave out `--set bfloat16=true` if your processor or GPU lacks that type.
+#
+# ```bash
+# gnntext compare Ohsumed --models bertgcn --seeds 1 --set bfloat16=true --out runs --resume
+# gnntext compare Ohsumed --models bertgcn --seeds 1 --set bfloat16=true --set graph_weight=0 --out runs --resume
+# ```
+#
 # ## Going further
 #
 # The `assert` lines check our run. Remove those that your changes no longer meet.

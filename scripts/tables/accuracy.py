@@ -157,6 +157,7 @@ def side_runs() -> list:
         "The SVM on 20NG, with SGC's tokens": ("20NG", "svm", "tokenizer=unpunctuated"),
         "DistilBERT on MR, with no positions": ("MR", "distilbert", ".*positions=False"),
         "DistilBERT on MR, with shuffled words": ("MR", "distilbert", ".*shuffle=True"),
+        "BertGCN on Ohsumed, with λ = 0": ("Ohsumed", "bertgcn", ".*graph_weight=0"),
         "BertGCN on MR, with λ = 0": ("MR", "bertgcn", "graph_weight=0.*"),
         "BertGCN on MR, with no word edges": ("MR", "bertgcn", "edges=none.*"),
         "BertGCN on MR, with rewired word edges": ("MR", "bertgcn", "edges=random.*"),
