@@ -194,7 +194,8 @@ def test_an_interrupted_run_goes_on_from_its_last_epoch(
     with pytest.raises(KeyboardInterrupt):
         compare(corpus, [name], **options, out=tmp_path)
     (resumed,) = compare(corpus, [name], **options, out=tmp_path, resume=True)
-    assert resumed["mistakes"] == whole["mistakes"] and len(saves) == 4 + sum(more.values())
+    assert resumed["mistakes"] == whole["mistakes"]
+    assert len(saves) == 4 + more.get("encoder_epochs", 0)  # the GCN's quick stage is not saved
     assert [path.suffix for path in tmp_path.iterdir()] == [".json"]
 
 
