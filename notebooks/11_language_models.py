@@ -585,6 +585,7 @@ for encoder_setting in ["", MPNET]:
 cited = papers["MPNet + citations"] - papers["MPNet"]
 assert cited[["5", "all"]].round().tolist() == [11, 7]
 assert joint["gain"].nlargest(2).index.tolist() == ["20NG, published", "Ohsumed, published"]
+assert joint.loc[["MR, published", "MR, ours"], "gain"].round(1).tolist() == [0.3, 0.3]
 assert round(joint.loc["Ohsumed, ours", "gain"]) == 1
 assert [interval.startswith("-") for interval in intervals.values()] == [False, True]
 assert round(stored("Ohsumed", "encoder-tfidf"), 1) == 72.8
