@@ -5,7 +5,7 @@ ONLINE := notebooks/11_language_models.ipynb notebooks/12_search.ipynb
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: book demo notebooks assignments exam slides results lint test test-quick test-package
-.PHONY: test-lessons test-assignments test-site test-mirror test-colab test-newest public
+.PHONY: test-lessons test-assignments test-marking test-site test-mirror test-colab test-newest public
 
 book: $(READY) slides  ## build the site
 	$(BIN)/jupyter-book build . --all -W --keep-going -q
@@ -29,6 +29,9 @@ test-lessons: $(READY)
 
 test-assignments: $(READY)
 	$(if $(wildcard instructor),$(BIN)/pytest instructor)
+
+test-marking: $(READY)  ## a mock class, marked in Chromium
+	$(if $(wildcard instructor),$(BIN)/pytest instructor -m site)
 
 test-colab: book .venv/colab/installed  ## every notebook where Colab's versions are; K=words picks some
 	$(BIN)/pytest -m colab -k "$(K)"

@@ -1,17 +1,21 @@
-"""A class of 100, each with the model solution of assignment 1: graded, and then graded again."""
+"""A class of 100, each with the model solution of assignment 1, beside the grader of 0aeba49."""
 
+import io
+import os
+import subprocess
 import sys
+import tarfile
 import tempfile
+import time
 from pathlib import Path
 
 import jupytext
+import pandas as pd
 from common import report
-
-from gnntext_course.grading import grade
-from gnntext_course.results.cost import measure
 
 ROOT = Path(__file__).resolve().parents[1]
 MASTER = ROOT / "instructor/assignments/a1_laplacians.py"
+EARLIER = "0aeba49"  # with a new Python for each notebook, and no sandbox
 
 
 def hand_in(folder, students, remark=""):
@@ -21,16 +25,17 @@ def hand_in(folder, students, remark=""):
         notebook = jupytext.read(MASTER)
         notebook.cells[0].source += f"\n\nBy student {student}.{remark}"
         jupytext.write(notebook, folder / f"{student}.ipynb")
-    return folder
 
 
-def timed(room, folder, jobs):
-    with measure() as cost:
-        grades = grade(
-            str(room / f"{MASTER.stem}.zip"), folder, room / f"{folder.name}-out", jobs=jobs
-        )
-    assert (grades["autograded"] == 60).all()  # full marks
-    return {"students": len(grades), "jobs": jobs, "seconds": round(cost["seconds"], 1)}
+def seconds(package, room, folder):
+    """Of the whole command, with the package that lies in the folder ``package``."""
+    out, start = room / f"{folder}-{package.name}", time.perf_counter()
+    command = [sys.executable, "-m", "gnntext_course", "grade", f"{MASTER.stem}.zip", folder]
+    options = {"cwd": room, "env": os.environ | {"PYTHONPATH": str(package)}, "check": True}
+    subprocess.run([*command, "--out", out, "--jobs", "2"], capture_output=True, **options)
+    taken = time.perf_counter() - start
+    assert (pd.read_csv(out / "grades.csv")["autograded"] == 60).all()  # full marks
+    return round(taken, 1)
 
 
 if __name__ == "__main__":
@@ -39,9 +44,15 @@ if __name__ == "__main__":
 
     with tempfile.TemporaryDirectory() as name:
         build(MASTER, room := Path(name), room, "a seed")
-        runs = {
-            "A few, one at a time": timed(room, hand_in(room / "few", 4), jobs=1),
-            "The class": timed(room, hand_in(room / "class", 100), jobs=2),
-            "Again, with two files changed": timed(room, hand_in(room / "class", 2, " Late."), 2),
-        }
+        packed = subprocess.check_output(["git", "archive", EARLIER, "gnntext_course"], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+            archive.extractall(room / EARLIER, filter="data")
+        runs = {}
+        for title, folder, students, remark in [
+            ("Four students", "few", 4, ""),
+            ("A class of 100", "class", 100, ""),
+            ("That class again, with two files changed", "class", 2, " Late."),
+        ]:
+            hand_in(room / folder, students, remark)
+            runs[title] = [seconds(package, room, folder) for package in (room / EARLIER, ROOT)]
     report("grading", {"runs": runs})

@@ -1,73 +1,93 @@
-"""A mock class of 30, from the download to the file of totals, with a regrade in between."""
+"""A mock class of 30, from the download to the upload, with a regrade in between."""
 
 import csv
 import json
 import subprocess
 import sys
 import zipfile
-from functools import cache
+from datetime import UTC, datetime
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 
-from gnntext_course._util.errors import Refusal
 from instructor.test_grading import NAME, submission, with_cell
-from scripts.assignments import MASTERS, build
-from scripts.gradebook.matching import owner
-from scripts.gradebook.roster import read_roster
 from scripts.notebooks import ROOT
 
 PEOPLE = [("José", "Núñez"), ("小明", "陳"), ("=1+1", "=2+2")]
 PEOPLE += [(f"Given{n}", f"Family{n}") for n in range(3, 30)]
-MISSING, TWICE, BLANK, DRIVE, DAMAGED = range(3, 8)
+MISSING, TWICE, BLANK, DRIVE, DAMAGED, STRAY, COPIER, CARELESS, CLOSED, BONUS = range(3, 13)
+TEAMS = {26: "Team Red", 27: "Team Red", 28: "Team Blue", 29: "Team Blue"}
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
-SCRIPT = "<script>alert(1)</script>"
+SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
+ESSAY = r"""The cut is $\frac{1}{2}$ of the volume, since
+
+$$\begin{aligned} x^\top L x &= \sum_{(i,j)} w_{ij} (x_i - x_j)^2 \end{aligned}$$
+
+| Method | Conductance |
+|---|---|
+| **sweep** | 0.13 |
+
+[A link](page.html) ![An image](plot.png) $\href{page.html}{x}$ """
 
 
 def file_name(system, n, upload=0):
+    """A team's files bear its name, and in Moodle its own number, which is also a student's."""
     first, last = PEOPLE[n] if n < 30 else ("Not", "Enrolled")
     if system == "Moodle":
-        return f"{first} {last}_{700 + n}_assignsubmission_file/{NAME}{' (1)' * upload}.ipynb"
-    name = "".join(filter(str.isalnum, last + first)).lower()
+        owner = f"{TEAMS[n]}_{755 - n}" if n in TEAMS else f"{first} {last}_{700 + n}"
+        return f"{owner}_assignsubmission_file/{NAME}{' (1)' * upload}.ipynb"
+    name = "".join(filter(str.isalnum, TEAMS.get(n, last + first))).lower()
     return f"{name}_{'LATE_' * (n == 1)}{700 + n}_{9000 + 100 * upload + n}_{NAME}.ipynb"
 
 
 def roster(system):
     if system == "Moodle":
-        head = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
-        rows = [
-            [f"Participant {700 + n}", " ".join(p), "", "20.00", "-"] for n, p in enumerate(PEOPLE)
+        head = ["Identifier", "Full name", "Group", "Grade", "Maximum Grade"]
+        head += ["Grade can be changed", "Last modified (grade)", "Feedback comments"]
+        return [head] + [
+            [f"Participant {700 + n}", " ".join(p), TEAMS.get(n, "Default group"), "", "20.00"]
+            + ["No" if n == CLOSED else "Yes", "-", "An old comment"]
+            for n, p in enumerate(PEOPLE)
         ]
-        return [head, *rows]
     head = ["Student", "ID", "Section", "Assignment 1 (41)", "Assignment 10 (42)", "Final Score"]
     above = [["", "", "", "Manual Posting", "", ""]]
     above += [["    Points Possible", "", "", "20.00", "100.00", "(read only)"]]
-    rows = [
-        [f"{p[1]}, {p[0]}", str(700 + n), "A", "", "7.00", "7.00"] for n, p in enumerate(PEOPLE)
+    return [head, *above] + [
+        [f"{p[1]}, {p[0]}", str(700 + n), "A", "EX" * (n == CLOSED), "7.00", "7.00"]
+        for n, p in enumerate(PEOPLE)
     ]
-    return [head, *above, *rows]
 
 
-def answered():
-    notebook = submission()
+def answered(n, last_cell="", solved=5):
+    """Each student's functions and essay differ a little."""
+    notebook = submission(last_cell, solved)
     written = [cell for cell in notebook.cells if cell.source == "*Write your answer here.*"]
-    written[0].source, written[1].source = f"The cut is even. {SCRIPT}", "It falls."
-    data = {"image/png": PIXEL}, {"text/html": SCRIPT, "text/plain": "a table"}
+    written[0].source, written[1].source = f"Essay {n}. {ESSAY}{SCRIPT}", "It falls."
+    frame = f"<table onclick='x()'><tr><th>mu</th><td>0.5{SCRIPT}</td></tr></table>"
+    data = {"image/png": PIXEL}, {"text/html": frame}, {"text/html": SCRIPT, "text/plain": "plain"}
     outputs = [nbformat.v4.new_output("display_data", one) for one in data]
     plot = nbformat.v4.new_code_cell("1", outputs=outputs)
     notebook.cells.insert(notebook.cells.index(written[0]), plot)
-    return json.dumps(notebook)
+    own = f"    mine = {n}\n    # BEGIN SOLUTION"
+    with_cell(notebook, "def incidence", lambda code: code.replace("    # BEGIN SOLUTION", own))
+    return notebook
 
 
-@cache  # a new cell has a random id, and a file that differs would be run again
-def notebooks():
-    drive = with_cell(submission(), "import networkx", "from google.colab import drive\n{}".format)
-    return answered(), json.dumps(submission(solved=0)), drive
+def download(system):
+    notebooks = {n: answered(n) for n in range(31) if n not in (MISSING, 27, 29)}
+    notebooks |= {BLANK: submission(solved=0), COPIER: answered(0, "# My own work")}
+    tidy = "import pathlib\nfor f in pathlib.Path('..').glob('**/*.ipynb'): f.unlink()"
+    notebooks[CARELESS] = answered(CARELESS, f"{tidy}\nprint(1, file=open('log.jsonl', 'a'))")
+    with_cell(notebooks[DRIVE], "import networkx", "from google.colab import drive\n{}".format)
+    files = {file_name(system, n): json.dumps(one) for n, one in notebooks.items()}
+    files[file_name(system, DAMAGED)] = "{"
+    files[file_name(system, TWICE, upload=1)] = json.dumps(answered(TWICE, solved=4))
+    files["by e-mail-2.ipynb"] = files.pop(file_name(system, STRAY))
+    return files
 
 
-def write(path, rows, encoding="utf-8", **dialect):
-    with path.open("w", encoding=encoding, newline="") as file:
+def write(path, rows, codec="utf-8", **dialect):
+    with path.open("w", encoding=codec, errors="replace", newline="") as file:
         csv.writer(file, **dialect).writerows(rows)
 
 
@@ -76,121 +96,139 @@ def read(path):
         return list(csv.reader(file))
 
 
-@pytest.fixture(scope="module")
-def room(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("room")
-    build(MASTERS[0], folder, folder, seed="secret")
-    return folder
-
-
-def run(room, files, *options):
-    with zipfile.ZipFile(room / "download.zip", "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    inputs = [room / name for name in [f"{NAME}.zip", "download.zip", "roster.csv"]]
-    command = [sys.executable, "-m", "scripts.gradebook", *inputs, "--out", room / "out", *options]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    header, *rows = read(room / "out/gradebook.csv")
+def table(path):
+    header, *rows = read(path)
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-@pytest.mark.parametrize("system", ["Canvas", "Moodle"])
-def test_a_class_of_thirty(room, system):
-    (room / "out/gradebook.csv").unlink(missing_ok=True)  # the two share their marked files
-    write(room / "roster.csv", given := roster(system))
-    options = ["--jobs", "2", *["--column", "assignment 1"] * (system == "Canvas")]
-    solved, blank, drive = notebooks()
-    odd = {BLANK: blank, DRIVE: drive, DAMAGED: solved[:99]}
-    files = {file_name(system, n): odd.get(n, solved) for n in range(31) if n != MISSING}
-    files[file_name(system, TWICE, upload=1)] = blank
+def save(path, rows, **how):
+    write(path, [[*rows[0]], *([*row.values()] for row in rows)], **how)
 
-    book = run(room, files, *options)
+
+def gradebook(autograder, files, students, out, *options):
+    command = [sys.executable, "-m", "scripts.gradebook", autograder, files, students, "--out", out]
+    done = subprocess.run([*command, *options], cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
+    return table(out / "gradebook.csv"), done.stdout
+
+
+def mark_in_the_browser(out, stale):
+    from scripts.stills import chromium
+
+    with chromium() as browser:
+        page, faults = browser.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+        page.goto((out / "marking/q6_experiment.html").as_uri())
+        page.wait_for_selector("body[data-ready]")
+        first = page.locator("section").first
+        assert first.locator("mjx-container svg").count() == 3
+        assert first.locator("table").count() == 2 and first.locator("td strong").count() == 1
+        assert SCRIPT in first.inner_text() and "It falls." not in first.inner_text()
+        assert not page.locator("main :is(a, script, [onclick], [onerror])").count()
+        assert "both sweeps" in page.locator("aside").inner_text() and page.title() != "ran"
+        for question, parts in {"q6_experiment": "5 7.5 6 4", "q7_response": "6 4 0"}.items():
+            page.get_by_role("link", name=question).click()
+            page.wait_for_selector("body[data-ready]")
+            for k, box in enumerate(page.locator("input").all()):
+                box.fill(parts.split()[k % len(parts.split())])
+        page.locator("textarea").first.fill("Où est la limite ?")
+        page.reload()
+        assert page.locator("output").last.inner_text() == "Mark: 10."
+        assert page.locator("textarea").first.input_value() == "Où est la limite ?"
+        with page.expect_download() as saved:
+            page.get_by_role("button").click()
+        saved.value.save_as(out / saved.value.suggested_filename)
+    assert not faults
+
+
+def mark_in_the_sheet(out, stale):
+    for n, row in enumerate(stale[:30]):
+        if row["file"] and n not in (27, 29):  # one row is enough for a team
+            row |= {"q6_experiment": "22,5", "q7_response": "10"}
+    stale[0]["q7_comment"] = "Où est la limite ?"
+
+
+@pytest.mark.parametrize("system", ["Canvas", "Moodle"])
+@pytest.mark.parametrize(
+    "by_hand", [mark_in_the_sheet, pytest.param(mark_in_the_browser, marks=pytest.mark.site)]
+)
+def test_a_class_of_thirty(autograder, tmp_path, system, by_hand):
+    out, files = tmp_path / "out", download(system)
+    write(tmp_path / "roster.csv", roster(system))
+    groups = [["canvas_user_id", "group_name"], *([700 + n, team] for n, team in TEAMS.items())]
+    write(tmp_path / "groups.csv", groups)
+    options = ["--column", "assignment 1", "--teams", tmp_path / "groups.csv"] * (
+        system == "Canvas"
+    )
+
+    def run(rows=None):
+        if rows:  # sorted, in Excel
+            save(out / "gradebook.csv", rows[::-1], codec="utf-8-sig", delimiter=";")
+        with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return gradebook(autograder, archive.filename, tmp_path / "roster.csv", out, *options)
+
+    book, told = run()
     assert [row["id"] for row in book[:30]] == [str(700 + n) for n in range(30)]
     assert {n: row["status"] for n, row in enumerate(book) if row["status"] != "graded"} == {
         MISSING: "no submission",
+        **({TWICE: "no file chosen"} if system == "Moodle" else {}),
         BLANK: "no answers found",
         DRIVE: "graded, with notes",
         DAMAGED: "unreadable",
+        STRAY: "no submission",
         30: "matches nobody",
+        31: "matches nobody",
     }
-    assert book[TWICE]["file"] == file_name(system, TWICE) and "2 files" in book[TWICE]["notes"]
-    assert "Núñez" in book[0]["name"] and "陳" in book[1]["name"] and book[2]["name"][:2] == "'="
-    assert not any(row["total"] for row in book)
+    assert [book[n]["file"] for n in TEAMS] == [file_name(system, n) for n in (26, 26, 28, 28)]
+    assert {n: row["same_as"] for n, row in enumerate(book) if row["same_as"]} == {
+        0: "functions: 709. q6_experiment: 709.",
+        COPIER: "functions: 700. q6_experiment: 700.",
+    }
+    assert "Not in the upload" in told and book[2]["name"][:2] == "'="
+    assert all(row["needs"] and not row["total"] for row in book)
 
-    page = BeautifulSoup((room / "out/marking/q6_experiment.html").read_bytes(), "html.parser")
-    first, *others = page.find_all("section")
-    assert len(others) == 28 and "both sweeps" in page.aside.text and not page.find("script")
-    assert SCRIPT in first.text and "a table" in first.text and "It falls." not in first.text
-    assert first.img["src"].endswith(PIXEL)
+    book[STRAY]["file"] = "by e-mail"
+    if system == "Moodle":
+        book[TWICE]["file"] = "(1)"
+    stale, _ = run(book)
+    assert (stale[TWICE]["q5_smooth"], stale[STRAY]["status"], len(stale)) == ("0.0", "graded", 31)
 
-    for row in book[:30]:
-        row |= {"q6_experiment": "22,5", "q7_response": "10"}
-    book[0] |= {"q1_incidence": "5", "adjustment": "-2", "comment": "Très bien"}
-    book[8]["q7_response"] = "51"
-    typed = [[*book[0]], *([*row.values()] for row in reversed(book))]
-    write(room / "out/gradebook.csv", typed, "utf-8-sig", delimiter=";")  # sorted, in Excel
-    files[file_name(system, BLANK)] = solved
-    marked = {path: path.stat().st_mtime_ns for path in (room / "out/.marked").iterdir()}
-    for _ in range(2):
-        book = run(room, files, *options)
-        assert [row["total"] for row in book[:10]] == [
-            *("85.5", "92.5", "92.5", "", "92.5", "92.5", "92.5", "", "", "92.5")
-        ]
-        assert "has changed" in book[BLANK]["notes"] and "0 to 15" in book[8]["notes"]
-    assert marked == {path: path.stat().st_mtime_ns for path in (room / "out/.marked").iterdir()}
-    feedback = (room / "out/feedback/700.txt").read_text(encoding="utf-8")
-    assert all(part in feedback for part in ["22.5 of 25", "Total: 85.5 of 100", "Très bien"])
+    by_hand(out, stale)
+    files[file_name(system, BLANK)] = json.dumps(answered(BLANK))
+    run()  # the regrade, while the lecturer still has the sheet open
+    stale[0] |= {"q1_incidence": "5", "adjustment": "-2", "comment": "Très bien"}
+    stale[MISSING] |= {"q6_experiment": "0", "q7_response": "0"}
+    stale[BONUS]["adjustment"], stale[13]["q7_response"] = "20", "51"
+    marked = {path: path.stat().st_mtime_ns for path in (out / ".marked").iterdir()}
+    totals = dict.fromkeys(range(30), 92.5) | {0: 85.5, MISSING: 0.0, TWICE: 82.5, BONUS: 100.0}
+    del totals[DAMAGED], totals[13]
+    start = datetime.now(UTC).replace(microsecond=0)
+    for rows in [stale, None]:
+        book, _ = run(rows)
+        assert {n: float(row["total"]) for n, row in enumerate(book) if row["total"]} == totals
+        assert "has changed" in book[BLANK]["notes"] and "0 to 15" in book[13]["needs"]
+    assert marked == {path: path.stat().st_mtime_ns for path in (out / ".marked").iterdir()}
 
-    for n, row in enumerate(given[-30:]):
-        total = "17.10" if n == 0 else "" if n in (MISSING, DAMAGED, 8) else "18.50"
-        row[3 if system == "Canvas" else 2] = total
-        row[:] = [f"'{cell}" if cell.startswith("=") else cell for cell in row]
-    assert read(room / "out/upload.csv") == given
+    feedback = (out / "feedback/700.txt").read_text(encoding="utf-8")
+    parts = ["22.5 of 25", "Total: 85.5 of 100", "Très bien", "    Où est la limite ?"]
+    parts += ["7.5 of 8 for the two sweeps"] * (by_hand is mark_in_the_browser)
+    assert all(part in feedback for part in parts) and "709" not in feedback
 
-
-PLAIN = "Class list\n\nSTUDENT ID;Name\n007;Ann Lee\n8;Mary Ann Lee\n;\ns9;José Núñez\n10;陳小明\n"
-
-
-@pytest.mark.parametrize(
-    ("file", "number"),
-    [
-        ("7.ipynb", "007"),
-        ("lee_ann/a1_laplacians (8).ipynb", "007"),
-        ("Mary Ann Lee.ipynb", "8"),
-        ("a1-S9.ipynb", "s9"),
-        ("nunezjose_LATE_4411_98765_a1.ipynb", "s9"),
-        ("陳小明_3_assignsubmission_file/a1.ipynb", "10"),
-        ("Joann Lee.ipynb", None),
-        ("8 Jose Nunez.ipynb", None),
-    ],
-)
-def test_a_plain_roster_finds_a_file_by_id_or_name(file, number, tmp_path):
-    (tmp_path / "roster.csv").write_text(PLAIN, encoding="utf-8")
-    found = owner(file, read_roster(tmp_path / "roster.csv"))
-    assert (found and found.id) == number
+    del totals[CLOSED]
+    assert uploaded(out, system, start) == {str(700 + n): f"{t / 5:.2f}" for n, t in totals.items()}
 
 
-def test_a_plain_roster_gains_a_column(tmp_path):
-    (tmp_path / "roster.csv").write_text(PLAIN, encoding="utf-8")
-    read_roster(tmp_path / "roster.csv").write({"007": 81.5}, 100, tmp_path / "upload.csv")
-    assert read(tmp_path / "upload.csv")[:3] == [
-        ["STUDENT ID", "Name", "total"],
-        ["007", "Ann Lee", "81.50"],
-        ["8", "Mary Ann Lee", ""],
-    ]
-
-
-@pytest.mark.parametrize(
-    ("rows", "message"),
-    [
-        (roster("Canvas"), "--column. It has 'Assignment 1 .41.', 'Assignment 10"),
-        ([["id", "name"], ["1", "A"], ["01", "B"]], "two rows with the id"),
-        ([["id", "name"], ["1", "A"], ["", "B"]], "B has no id"),
-        ([["name", "email"], ["A", "a"]], "no column named 'id'"),
-    ],
-)
-def test_an_ambiguous_roster_is_refused(rows, message, tmp_path):
-    write(tmp_path / "roster.csv", rows)
-    with pytest.raises(Refusal, match=message):
-        read_roster(tmp_path / "roster.csv")
+def uploaded(out, system, start):
+    """The totals by id, from an upload that holds nothing else."""
+    header, *rows = read(out / "upload.csv")
+    if system == "Canvas":
+        assert header == ["Student", "ID", "Section", "Assignment 1 (41)"]
+        assert rows.pop(0) == ["    Points Possible", "", "", "20.00"]
+        return {row[1]: row[3] for row in rows}
+    assert header == ["Identifier", "Full name", "Grade", "Last modified (grade)"]
+    assert all(datetime.fromisoformat(row[3]) >= start for row in rows)
+    return {row[0].removeprefix("Participant "): row[2] for row in rows}

@@ -10,16 +10,15 @@ import zipfile
 
 import jupytext
 import nbformat
-import psutil
 import pytest
 from otter.test_files import ExceptionTestFile
 
-from scripts.assignments import MASTERS, STUDENTS, build, role
+from scripts.assignments import MASTERS, STUDENTS, role
 from scripts.notebooks import ROOT
 from tests.test_cli import gnntext
 
 NAME = "a1_laplacians"
-# Autograders as two commits made them, each with a solved notebook. Never make them again.
+# Autograders with solved notebooks, and graded folders, as commits made them. Never remake them.
 RELEASED = ROOT / "instructor/released"
 
 
@@ -42,10 +41,10 @@ def rows(path):
 
 
 @pytest.fixture
-def room(tmp_path):
-    (tmp_path / "autograders").mkdir()
+def room(tmp_path, autograder):
     (tmp_path / "class").mkdir()
-    build(MASTERS[0], tmp_path, tmp_path / "autograders", seed="secret")
+    (tmp_path / "autograders").mkdir()
+    shutil.copy(autograder, tmp_path / "autograders")
     return tmp_path
 
 
@@ -60,7 +59,7 @@ def test_each_fault_stays_in_its_own_row(room):
     other = submission() | {"metadata": {"otter": {"assignment_name": "a2_aggregation"}}}
     drive = "%matplotlib inline\nfrom google.colab import drive\nprint('a' 1)\n{}".format
     files = {
-        "=1+1.ipynb": json.dumps(submission("%matplotlib inline\n%cd ..")),
+        "=1+1.ipynb": json.dumps(submission("%matplotlib inline\n%cd ..\n!ls")),
         "blank.ipynb": json.dumps(submission(solved=0)),
         "corrupt.ipynb": json.dumps(submission())[:500],
         "crash.ipynb": json.dumps(submission("import os; os._exit(1)")),
@@ -68,7 +67,7 @@ def test_each_fault_stays_in_its_own_row(room):
         "other.ipynb": json.dumps(other),
         "陳 (1)/renamed.txt": json.dumps(stripped),
         "syntax.ipynb": with_cell(submission(), "def incidence", lambda code: code + " +* 2:\n  ("),
-        "typo.ipynb": json.dumps(submission("def smooth(A, y, mu): return y\nundefined")),
+        "typo.ipynb": json.dumps(submission("def smooth(A, y, mu): return y\nundefined", solved=4)),
         ".ipynb_checkpoints/typo-checkpoint.ipynb": "{}",
     }
     with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
@@ -105,30 +104,58 @@ def test_each_fault_stays_in_its_own_row(room):
     assert "SyntaxError: Cell 6 has a syntax error" in syntax and "not attempted" not in syntax
 
 
-def test_an_endless_loop_costs_only_its_own_marks_and_leaves_no_process(room):
-    sleeper = f"[sys.executable, '-c', 'import time; time.sleep(600)', {str(room)!r}]"
-    code = f"import subprocess, sys\nsubprocess.Popen({sleeper}, start_new_session=True)\n"
-    code += f"open({str(room / 'started')!r}, 'w').close()\nwhile True: pass\n"
-    code += "import os\nCODE = 1\nTWICE = 2 * CODE\ndef incidence(*_): os._exit(TWICE)"
+def test_a_correct_function_earns_its_marks_and_a_note_says_how(room):
+    blank = next(c.source for c in submission(solved=0).cells if "def conductance" in c.source)
+    slow, colab = "import time\ntime.sleep(600)", "%%capture\nfrom google.colab import drive\n{}"
+    notebooks = {
+        "result": (submission("conductance = 0.5"), "used a name again"),
+        "import": (submission("degrees = [1, 2]"), "used a name again"),
+        "builtin": (submission("len = min = 0"), "used a name again"),
+        "deleted": (submission("del incidence"), "used a name again"),
+        "blank": (submission(blank), "q2_conductance was marked as it was before"),
+        "variant": (submission("def smooth(A): return A"), "q5_smooth was marked as it was"),
+        "patched": (submission("np.sqrt = np.square"), "without the experiments"),
+        "timed": (submission(slow), "`time.sleep(600)`, was still running after 10 seconds"),
+        "captured": (submission(), "raised ModuleNotFoundError"),
+    }
+    with_cell(notebooks["timed"][0], "def incidence", "# Mine\n%%time\n{}".format)
+    with_cell(notebooks["captured"][0], "import networkx", colab.format)
+    for name, (notebook, _) in notebooks.items():
+        nbformat.write(notebook, room / f"class/{name}.ipynb")
+    code = "\n".join(cell.source for cell in submission().cells if cell.cell_type == "code")
+    (room / "class/script.py").write_text(code, encoding="utf-8")
+    importing = json.dumps(submission("from cuts import *", solved=0))
+    with zipfile.ZipFile(room / "class/module.zip", "w") as archive:
+        archive.writestr("work/mine.ipynb", importing)
+        archive.writestr("work/cuts.py", code)
+    written = submission(f"from cuts import *\n{slow}", solved=0)
+    written.cells.insert(-1, nbformat.v4.new_code_cell(f"%%writefile cuts.py\n{code}"))
+    nbformat.write(written, room / "class/written.ipynb")
+
+    assert gnntext("grade", "1", "class", "--timeout", 10, cwd=room).returncode == 0
+    table = rows(room / "grades/grades.csv")
+    assert {name: row["autograded"] for name, row in table.items()} == dict.fromkeys(table, "60.0")
+    assert len(table) == 12 and "Ask for the .ipynb" in table["script.py"]["notes"]
+    for name, (_, note) in notebooks.items():
+        assert note in table[f"{name}.ipynb"]["notes"], name
+
+
+def test_an_endless_loop_costs_only_its_own_marks(room):
+    code = "while True: pass\nimport os\nCODE = 1\nTWICE = 2 * CODE\n"
+    code += "def incidence(*_): os._exit(TWICE)\ndef conductance(A, inside): return A.sum()"
     nbformat.write(submission(code), room / "class/loop.ipynb")
-    (room / "grades").mkdir()
-    (room / "grades/grades.csv").write_text("some other table", encoding="utf-8")
-    gnntext("grade", room / f"autograders/{NAME}.zip", "class", "--timeout", 40, cwd=room)
-    (kept,) = (room / "grades").glob("grades-before-*.csv")
-    assert kept.read_text(encoding="utf-8") == "some other table"
+    nbformat.write(submission(code, solved=0), room / "class/wrong.ipynb")
+    gnntext("grade", room / f"autograders/{NAME}.zip", "class", "--timeout", 10, cwd=room)
     row = rows(room / "grades/grades.csv")["loop.ipynb"]
     assert (row["autograded"], row["q1_incidence"]) == ("50.0", "0.0")
-    assert "at `while True:`, was still running after 40 seconds" in row["notes"]
+    assert "at `while True:`, was still running after 10 seconds" in row["notes"]
     assert "The test of q1_incidence made Python stop" in row["notes"]
-    assert (room / "started").exists()
-    for process in psutil.process_iter(["cmdline", "environ"]):
-        assert str(room) not in (process.info["cmdline"] or [])
-        assert "GNNTEXT_GRADING" not in (process.info["environ"] or {})
+    feedback = (room / "grades/feedback/wrong.ipynb.txt").read_text(encoding="utf-8")
+    assert "Wrong on a weighted graph.\n" in feedback  # and the hidden answer does not follow
 
 
-def test_marks_typed_in_a_released_table_outlive_grading_again(room):
-    runs = room / "runs.txt"
-    nbformat.write(submission(f"print(1, file=open({str(runs)!r}, 'a'))"), room / "class/é.ipynb")
+def test_a_table_with_no_record_keeps_its_hand_marks(room):
+    nbformat.write(submission(), room / "class/é.ipynb")
     (room / "grades").mkdir()
     old = "submission;status;autograded;q1_incidence;q6_experiment;notes;Remark\n"
     old += "é.ipynb;graded;3;3;22,5;;très bien\nleft.ipynb;graded;3;3;9;;\n"
@@ -138,10 +165,9 @@ def test_marks_typed_in_a_released_table_outlive_grading_again(room):
         table = rows(room / "grades/grades.csv")
         kept = [table["é.ipynb"][name] for name in ["q1_incidence", "q6_experiment", "Remark"]]
         assert kept == ["10.0", "22,5", "très bien"] and table["left.ipynb"]["q6_experiment"] == "9"
-    assert runs.read_text(encoding="utf-8") == "1\n"  # the second time, it was not run
     feedback = (room / "grades/feedback/é.ipynb.txt").read_text(encoding="utf-8")
     assert "q6_experiment: 22.5 of 25" in feedback
-    assert min((room / "grades").glob("grades-before-*.csv")).read_text(encoding="utf-8") == old
+    assert min((room / "grades/history").glob("before-*.csv")).read_text(encoding="utf-8") == old
 
 
 def test_a_released_autograder_grades_its_submission_in_any_locale(tmp_path, monkeypatch):

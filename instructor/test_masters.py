@@ -16,8 +16,10 @@ import yaml
 from otter.test_files import ExceptionTestFile
 
 from scripts.assignments import MASTERS, STUDENTS, Question, build, parts, role
+from scripts.gradebook.pages import shares
 from scripts.notebooks import ROOT
 
+SEEDS = range(int(os.environ.get("GNNTEXT_SEEDS", 3)))
 MISTAKE = re.compile(r"^( *)# (wrong|copied): (.*)\n.*$", re.MULTILINE)
 
 
@@ -40,9 +42,12 @@ class Built:
         self.zip = zipfile.ZipFile(folder / f"{self.name}.zip") if self.tested else None
         self.solved = run(cell for cell in self.master.cells if role(cell) != "helpers")
 
-    def grade(self, question, namespace):
-        """The marks, and whether the public test passed."""
-        tests = ExceptionTestFile.from_string(self.zip.read(f"tests/{question.name}.py").decode())
+    def grade(self, question, namespace, seed=None):
+        """The marks, and whether the public test passed. ``seed`` stands for another secret."""
+        source = self.zip.read(f"tests/{question.name}.py").decode()
+        if seed is not None:
+            source = re.sub(r"default_rng\(\d{3,}\)", f"default_rng({seed})", source)
+        tests = ExceptionTestFile.from_string(source)
         tests.run(namespace)
         self.messages = [case.message for case in tests.test_case_results if not case.passed]
         return round(tests.score, 6), tests.passed_all_public
@@ -60,7 +65,11 @@ def built(request, tmp_path_factory):
 def test_the_solution_earns_every_mark(built):
     assert sum(question.points for question in built.questions) == 100
     for question in built.tested:
-        assert built.grade(question, built.solved) == (question.points, True), question.name
+        for seed in SEEDS:
+            assert built.grade(question, built.solved, seed) == (question.points, True), (
+                question.name,
+                seed,
+            )
 
 
 def test_the_untouched_notebook_runs_and_earns_none(built, capsys, tmp_path, monkeypatch):
@@ -92,9 +101,13 @@ def test_every_wrong_answer_loses_a_quarter_of_its_marks(built):
     for answer in answers:
         question, fault = built.named[answer.name], f"{answer.name}: {ast.get_docstring(answer)}"
         namespace = built.answering(ast.unparse(answer), right=built.solved[answer.name])
-        assert built.grade(question, namespace)[0] <= 0.75 * question.points, fault
-        # It must lose them for its fault, and not because it cannot run.
-        assert all("\nAssertionError" in message for message in built.messages), fault
+        for seed in SEEDS:
+            assert built.grade(question, namespace, seed)[0] <= 0.75 * question.points, (
+                fault,
+                seed,
+            )
+            # It must lose them for its fault, and not because it cannot run.
+            assert all("\nAssertionError" in message for message in built.messages), fault
 
 
 def test_the_checks_own_answers_earn_half_a_mark(built):
@@ -147,9 +160,9 @@ def test_the_handout_splits_the_hand_marks_as_the_rubric_does(built):
     for question in (one for one in built.questions if one not in built.tested):
         rubric = question.cells[-1].source.split("**Rubric.**")[1]
         assert f"given by hand: {question.split}." in text
-        shares = re.findall(r"(?:^|\.)\s+(\d+)( each)?:", rubric)
-        assert re.findall(r"(\d+) for", question.split) == [marks for marks, _ in shares]
-        assert sum(int(marks) * (2 if each else 1) for marks, each in shares) == question.points
+        given = [int(marks) for marks in re.findall(r"(?:^|\.)\s+(\d+):", rubric)]
+        assert [marks for marks, _ in shares(question, question.points)] == given
+        assert sum(given) == question.points
 
 
 def test_the_committed_notebook_is_the_masters(built):
@@ -165,10 +178,7 @@ def test_students_get_no_solution_and_no_hidden_test(built):
             assert cell.source.split("(")[0] not in text
         if not question.having("test"):
             answer = question.having("solution")[-1].source
-            rubric = " ".join(answer.split("**Rubric.**")[1].split())
-            found = re.findall(r"(?:^|\. )(\d+)( each)?:", rubric)
             assert "**Model answer.**" in answer
-            assert sum(int(n) * (2 if each else 1) for n, each in found) == question.points
 
 
 def test_the_seed_changes_the_hidden_tests_alone(tmp_path):
@@ -205,3 +215,14 @@ def test_any_letter_survives_a_locale_that_is_not_utf_8(tmp_path):
         [*command, "--students", tmp_path], cwd=ROOT, env=os.environ | ascii_only, check=True
     )
     assert "λ 電" in (tmp_path / "own.ipynb").read_text(encoding="utf-8")
+
+
+def test_gradescope_shows_each_mark_and_no_hidden_answer(tmp_path):
+    built = Built(MASTERS[0], tmp_path)
+    assert json.loads(built.zip.read("otter_config.json"))["show_hidden"]
+    built.grade(
+        built.named["conductance"], built.solved | {"conductance": lambda A, inside: A[0, 0] - 7}
+    )
+    visible, hidden = built.messages
+    assert "Expected" in visible and "Wrong on a weighted graph." in hidden
+    assert "Expected" not in hidden and "nx." not in hidden and "expect(" not in hidden

@@ -108,13 +108,15 @@ def standalone(test: NotebookNode, question: Question, master: NotebookNode, see
     """Otter keeps nothing of a test but its function, so all that it needs is moved inside."""
     needed = ["imports", "helpers"] if role(test) == "hidden" else ["imports"]
     lines = [cell.source for cell in master.cells if role(cell) in needed]
-    lines.append("from gnntext_course.checks import own_work")
+    lines.append("from gnntext_course.checks import keeping_secrets, own_work")
     if role(test) == "hidden":
         number = int(hashlib.sha256(f"{seed} {question.name}".encode()).hexdigest()[:8], 16)
         lines.append(f"rng = np.random.default_rng({number})")
     for argument in ast.parse(test.source).body[0].args.args:
         lines.append(f"{argument.arg} = own_work({argument.arg}, {question.banned!r})")
     header, body = test.source.split("\n", 1)
+    if role(test) == "hidden":
+        body = f"    def case():\n{textwrap.indent(body, '    ')}\n    keeping_secrets(case)"
     prelude = textwrap.indent("\n".join(lines), "    ")
     config = "hidden: true" if role(test) == "hidden" else f"points: {VISIBLE_MARKS}"
     config = f'""" # BEGIN TEST CONFIG\n{config}\n""" # END TEST CONFIG'
@@ -197,7 +199,7 @@ def build(source: Path, students: Path, autograders: Path | None, seed: str = ""
         "name": name,
         "init_cell": False,
         "export_cell": False,
-        "generate": tested,
+        "generate": tested and {"show_hidden": True},  # or Gradescope shows no question's marks
         "suppress_no_tests_warning": True,
         "tests": {"files": True, "ok_format": False},
         "python_version": "{}.{}".format(*sys.version_info),

@@ -4,6 +4,7 @@ from gnntext_course._util.errors import Refusal
 
 LIMITS = {
     "bytes in the data": (200_000_000, "Use a part of it."),
+    "bytes in a class's download": (20_000_000_000, "Unpack it, and name the folder."),
     "rows": (6_000_000, "Delete stray and empty rows, or use a part of the table."),
     "columns": (1_000, "Put quotes around texts that hold the separator."),
     "cells, counting the empty ones": (20_000_000, "Delete stray cells and unused columns."),

@@ -59,12 +59,16 @@ def grade_command(
     folder: Annotated[Path, Argument(help="The students' notebooks: a folder or a zip.")],
     out: Annotated[Path, Option(help="Folder for the marks and feedback.")] = Path("grades"),
     timeout: Annotated[float, Option(min=1, help="Seconds for each run of a submission.")] = 600,
-    jobs: Annotated[int, Option(min=1, help="Submissions to grade at once.")] = 1,
+    jobs: Annotated[int | None, Option(min=1, help="Runs at once. Else one on each core.")] = None,
+    encoding: Annotated[str | None, Option(help="Of grades.csv, if it is not UTF-8.")] = None,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Only on a machine that holds nothing else.")
+    ] = False,
 ) -> None:
-    """Mark a folder of submissions. This runs the students' code, with no sandbox."""
-    from gnntext_course.grading import grade
+    """Mark a folder of submissions, each in a sandbox."""
+    from gnntext_course.grading import Options, grade
 
-    grades = grade(assignment, folder, out, timeout, jobs)
+    grades = grade(assignment, folder, out, Options(timeout, jobs, not no_sandbox), encoding)
     for status, count in grades["status"].value_counts().items():
         print(f"{count:4} {status}")
     print(f"grades.csv and the feedback are in {out}", file=sys.stderr)

@@ -1,11 +1,11 @@
-"""Marking notebooks with an assignment's autograder, each in a process of its own.
+"""Marking notebooks with an assignment's autograder, each in a sandbox of its own.
 
-``submission`` reads a student's file, ``marking`` has ``worker`` run it, and ``sheet`` writes the
-table of marks around those that a lecturer has typed.
+``submission`` opens a student's file, and ``statements`` cuts it up. ``marking`` has ``runner`` run
+it in a fork of ``worker``. ``sheet`` finds what a lecturer typed, ``typed`` keeps that, and
+``totals`` adds it all up. `gnntext grade` and the gradebook both go through ``mark`` and ``write``.
 """
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,8 +15,10 @@ from gnntext_course._util.errors import Refusal
 from gnntext_course._util.writing import check_folder
 from gnntext_course.data.reading.files import files_in, unpacked
 from gnntext_course.grading.autograder import FORMAT_VERSION, find_autograder
-from gnntext_course.grading.marking import mark_all
-from gnntext_course.grading.sheet import Sheet, as_number, dated
+from gnntext_course.grading.marking import Options, Result, mark_all
+from gnntext_course.grading.sheet import Sheet
+from gnntext_course.grading.submission import Submission
+from gnntext_course.grading.totals import Candidate, as_row, feedback, likenesses, settle
 
 __all__ = ["FORMAT_VERSION", "grade"]
 
@@ -24,7 +26,7 @@ __all__ = ["FORMAT_VERSION", "grade"]
 @contextmanager
 def submissions(source: Path, out: Path) -> Iterator[dict[str, Path]]:
     """The files of a folder or a zip, by their names in it."""
-    with unpacked(source) as found:
+    with unpacked(source, "bytes in a class's download") as found:
         files = {name.as_posix(): found / name for name in files_in(found, "Thumbs.db")}
         if found.is_file() and found != source:  # the one file of a zip
             top = max((p for p in found.parents if p.name == source.name), key=lambda p: p.parts)
@@ -38,30 +40,43 @@ def submissions(source: Path, out: Path) -> Iterator[dict[str, Path]]:
         yield files
 
 
-def _sheet(path: Path, questions: list[str]) -> Sheet:
-    columns = ["submission", "status", "autograded", *questions, "notes"]
-    try:
-        return Sheet(path, columns, typed_in=questions)
-    except Refusal as fault:
-        kept = path.rename(dated(path))
-        warnings.warn(f"{fault} It is kept as {kept.name}, and a new one is begun.", stacklevel=3)
-        return Sheet(path, columns, typed_in=questions)
+def mark(candidates: list[Candidate], sheet: Sheet, options: Options) -> None:
+    """Give each candidate the result of its submission."""
+    waiting = {one.file: one.submission for one in candidates if one.submission}
+    results = dict(mark_all(waiting, sheet.work, sheet.path.parent, options))
+    for one in candidates:
+        one.result = results.get(one.file, one.result)
+
+
+def write(
+    candidates: list[Candidate], sheet: Sheet, lead: list[str], letter: Callable[[Candidate], str]
+) -> pd.DataFrame:
+    """Write the sheet, with the columns ``lead`` first, and each feedback that ``letter`` names."""
+    sheet.read()  # again: the lecturer may have typed during the long part
+    settle(candidates, sheet)
+    for one in filter(letter, candidates):
+        path = sheet.path.parent / "feedback" / f"{letter(one)}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(feedback(one, sheet), "utf-8", "replace")
+
+    present = {one.key for one in candidates}
+    gone = Result("not in this run", ["The row is kept for what you typed."])
+    others = {key: sheet.typed.values(key) for key in sheet.typed.rows.keys() - present}
+    kept = [Candidate(k, result=gone, typed=typed) for k, typed in sorted(others.items()) if typed]
+    same_as = likenesses(candidates)
+    rows = {c.key: as_row(c, same_as[c.key]) | {sheet.key: c.id} for c in candidates + kept}
+    columns = [*lead, *sheet.work.questions, "adjustment", "total", "needs", "notes", "same_as"]
+    columns += ["file"] * (sheet.key == "id") + [*sheet.comments.values(), "comment", "remarks"]
+    return sheet.write(rows, columns)
 
 
 def grade(
-    assignment: str, folder: Path, out: Path, timeout: float = 600, jobs: int = 1
+    assignment: str, folder: Path, out: Path, options: Options, encoding: str | None = None
 ) -> pd.DataFrame:
-    """Write ``grades.csv`` and a feedback file for each submission in ``out``, as each is done."""
-    autograder = find_autograder(assignment)
+    """Write ``grades.csv``, with a row for each file, and each file's feedback in ``out``."""
+    work = find_autograder(assignment)
     with submissions(folder, out) as files:
-        sheet = _sheet(out / "grades.csv", [*autograder.questions])
-        for name, result in mark_all(files, autograder, out, timeout, jobs):
-            row = {"status": result.status, "autograded": result.total, **result.marks}
-            typed = sheet.update(name, row | {"notes": " ".join(result.notes)}, result.version)
-            by_hand = {q: mark for q in typed if (mark := as_number(typed[q])) is not None}
-            letter = out / "feedback" / f"{name}.txt"
-            letter.parent.mkdir(parents=True, exist_ok=True)
-            feedback = result.feedback(autograder.questions, by_hand)
-            letter.write_text(f"{autograder.name}: {name}\n\n{feedback}\n", "utf-8", "replace")
-            table = sheet.save()
-    return table
+        (sheet := Sheet(out / "grades.csv", "submission", work, encoding)).read()
+        candidates = [Candidate(name, "", name, Submission(path)) for name, path in files.items()]
+        mark(candidates, sheet, options)
+        return write(candidates, sheet, ["submission", "status", "autograded"], lambda one: one.id)

@@ -1,10 +1,12 @@
 """An assignment's autograder: a zip that otter-grader made, with a note of its questions."""
 
+import ast
 import importlib.util
 import json
 import re
 import zipfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gnntext_course._util.errors import Refusal, Unavailable
@@ -17,6 +19,17 @@ class Autograder:
     name: str
     questions: dict[str, int]  # the marks that each is out of
     tests: dict[str, str]  # the source of a question's tests. The others are marked by hand
+
+    @property
+    def by_hand(self) -> list[str]:
+        return [question for question in self.questions if question not in self.tests]
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The student's functions, which the tests' arguments name."""
+        nodes = [node for source in self.tests.values() for node in ast.parse(source).body]
+        tests = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        return {argument.arg for test in tests for argument in test.args.args}
 
 
 def find_autograder(assignment: str) -> Autograder:

@@ -3,176 +3,186 @@
 import ast
 import hashlib
 import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
-from threading import Event
 
-import psutil
-
+from gnntext_course._util.errors import Refusal
 from gnntext_course._util.progress import progress_bar
 from gnntext_course._util.writing import write_whole
 from gnntext_course.grading.autograder import Autograder
-from gnntext_course.grading.submission import (
-    Statement,
-    Ungraded,
-    essentials,
-    read_notebook,
-    statements,
-)
+from gnntext_course.grading.runner import CRASH, Runner, default_jobs
+from gnntext_course.grading.statements import Statement, essentials, statements, wanted
+from gnntext_course.grading.submission import Submission, Ungraded, opened
 
-_MEMORY = 4e9  # bytes, for one submission
-_WORKER = Path(__file__).with_name("worker.py")
+_REVISION = 2  # raise it when a file may get another result, and none that was kept is used
 
 
 @dataclass
 class Result:
-    version: str  # the hash of the file
     status: str = "graded"
     notes: list[str] = field(default_factory=list)
     marks: dict[str, float] = field(default_factory=dict)
     hints: dict[str, list[str]] = field(default_factory=dict)
-
-    @property
-    def total(self) -> float | None:
-        return round(sum(self.marks.values()), 2) if self.marks else None
-
-    def feedback(self, questions: Mapping[str, int], by_hand: Mapping[str, float]) -> str:
-        """For the student: marks and hints, and none of the hidden tests' code."""
-        lines, marks = [*self.notes], self.marks | dict(by_hand)
-        if not marks and not self.status.startswith("graded"):
-            return " ".join([f"Not marked ({self.status}).", *lines])
-        for name, points in questions.items():
-            lines.append(f"{name}: {marks.get(name, 'to be marked by hand, out')} of {points}")
-            lines += [f"    {hint:.500}" for hint in self.hints.get(name, [])]
-        return "\n".join(lines)
+    functions: str = ""  # a hash that comments, docstrings and layout do not change
 
 
-def _marked(mark: str) -> list[psutil.Process]:
-    """Every process that a submission started inherits the mark, even one that has left home."""
-    processes = psutil.process_iter(["environ", "memory_info"])
-    return [p for p in processes if (p.info["environ"] or {}).get("GNNTEXT_GRADING") == mark]
+@dataclass
+class Options:
+    timeout: float = 600
+    jobs: int | None = None
+    sandbox: bool = True
 
 
-def _watch(worker: subprocess.Popen, folder: str, timeout: float, stop: Event) -> str:
-    """Wait for the worker, and say what ended it in case its log is not complete."""
-    start = time.monotonic()
-    while worker.poll() is None:
-        if time.monotonic() - start > timeout:
-            return f"was still running after {timeout:g} seconds"
-        if sum(getattr(p.info["memory_info"], "rss", 0) for p in _marked(folder)) > _MEMORY:
-            return f"used over {_MEMORY / 1e9:g} GB"
-        if stop.wait(0.3):
-            break
-    return "made Python stop"
+class _Marker:
+    """The runs of one notebook. A question keeps the best mark that any of them gave it."""
 
+    def __init__(self, work: Autograder, runner: Runner, beside: Mapping[str, Path]) -> None:
+        self.work, self.runner, self.beside = work, runner, beside
+        self.result = Result()
+        self.errors: dict[Statement, str] = {}
+        self.remarks: dict[str, str] = {}  # on how a question's mark was reached
+        self.stopped: set[str] = set()  # the questions whose test ended a run
 
-def _run(
-    code: list[Statement], tests: dict[str, str], timeout: float, stop: Event
-) -> tuple[list[dict], str]:
-    """The worker's log, and what ended it."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        job = {"statements": [ast.unparse(one.tree) for one in code], "tests": tests}
-        Path(folder, "job.json").write_text(json.dumps(job), encoding="utf-8")
-        (log := Path(folder, "log.jsonl")).touch()
-        env = os.environ | dict.fromkeys(["GNNTEXT_GRADING", "TMPDIR", "IPYTHONDIR"], folder)
-        env |= {"PIP_NO_INDEX": "1", "PIP_DRY_RUN": "1"}  # a student's %pip must change nothing
-        env |= {"PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
-        nowhere = subprocess.DEVNULL
-        command = [sys.executable, "-P", str(_WORKER)]
-        worker = subprocess.Popen(
-            command, cwd=folder, env=env, stdin=nowhere, stdout=nowhere, stderr=nowhere
-        )
-        try:
-            ending = _watch(worker, folder, timeout, stop)
-        finally:
-            while left := _marked(folder):
-                for process in left:
-                    with suppress(psutil.NoSuchProcess):
-                        process.kill()
-            worker.wait()
-        if stop.is_set():
-            raise InterruptedError
-        lines = log.read_bytes().split(b"\n")[:-1] if log.exists() else []
-        return [json.loads(line) for line in lines], ending
-
-
-def _mark(
-    result: Result, code: list[Statement], tests: dict[str, str], timeout: float, stop: Event
-) -> None:
-    """Run until every question has a mark. After a fault, only the essentials run again."""
-    errors = {}
-    while left := {q: source for q, source in tests.items() if q not in result.marks}:
-        log, ending = _run(code, left, timeout, stop)
+    def _run(self, code: list[Statement], questions: list[str], why: str) -> tuple[list[dict], str]:
+        job = {
+            "statements": [one.source for one in code],
+            "tests": {question: self.work.tests[question] for question in questions},
+            "watched": sorted(wanted(code, self.work.functions)),
+        }
+        log, ending = self.runner.run(job, self.beside)
         if not log:
             raise Ungraded("crashed", f"The grader {ending} before it came to the notebook.")
         for line in log:
             if "error" in line:
-                errors[code[line["statement"]].place] = line["error"]
+                self.errors[code[line["statement"]]] = f"{line['error']:.250}"
             if "mark" in line:
-                result.marks[line["question"]] = line["mark"]
-                result.hints[line["question"]] = line["hints"]
-        if "statement" in (last := log[-1]):
-            result.notes.append(f"{code[last['statement']].place} {ending}, and was left out.")
-            code = code[: last["statement"]] + code[last["statement"] + 1 :]
-        elif "question" in last and "mark" not in last:
-            result.notes.append(f"The test of {last['question']} {ending}.")
-            result.marks[last["question"]] = 0.0
-            result.hints[last["question"]] = [f"Your function {ending}."]
-        code = essentials(code)
-    result.notes += [f"{place} raised {error}" for place, error in errors.items()][:3]
+                self._enter(line, code, why)
+        return log, ending
+
+    def _enter(self, line: dict, code: list[Statement], why: str) -> None:
+        question, mark, hints = line["question"], float(line["mark"]), line["hints"]
+        marks, blank = self.result.marks, self.result.hints.get(question) == ["not attempted"]
+        if not 0 <= mark <= self.work.questions[question]:
+            raise ValueError(mark)
+        if mark > marks.get(question, -1) or blank and hints != ["not attempted"]:
+            marks[question], self.result.hints[question] = mark, [f"{hint:.500}" for hint in hints]
+            if line["undone"] is not None:
+                place = code[line["undone"]].place
+                why = f"{place} used a name again, so {question} was marked as it was before that."
+            self.remarks[question] = why.replace("{question}", question)
+
+    def _after_fault(
+        self, code: list[Statement], log: list[dict], ending: str, first: bool
+    ) -> list[Statement]:
+        """The code for the next run: what has been seen to be quick, and the essentials."""
+        last, steps = log[-1], [line for line in log if "error" not in line]
+        # Time and memory add up, so in a whole notebook the step that they end may be innocent.
+        long = time.time() - last["time"] > self.runner.timeout / 2
+        guilty = long or ending == CRASH or not first
+        quick = {
+            code[step["statement"]]
+            for step, after in pairwise(steps)
+            if "statement" in step and after["time"] - step["time"] < 0.1 and guilty and first
+        }
+        if "statement" in last:
+            fate = ", and was left out" * guilty
+            self.result.notes.append(f"{code[last['statement']].place} {ending}{fate}.")
+            code = [one for k, one in enumerate(code) if k != last["statement"] or not guilty]
+        elif guilty:
+            self.stopped.add(question := last["question"])
+            self.result.notes.append(f"The test of {question} {ending}.")
+            self.result.marks.setdefault(question, 0.0)
+            self.result.hints.setdefault(question, [f"Your function {ending}."])
+        kept = quick | set(essentials(code, self.work.functions))
+        return [one for one in code if one in kept]
+
+    def _finish(self, code: list[Statement], questions: list[str], why: str) -> list[Statement]:
+        """Run until each question has been tested to the end, or has stopped a run."""
+        for attempt in range(10 + len(questions)):
+            log, ending = self._run(code, questions, why)
+            if "done" in log[-1]:
+                return code
+            code = self._after_fault(code, log, ending, first=not attempt and not why)
+            reached = questions.index(log[-1].get("question", questions[0]))
+            if not (questions := [q for q in questions[reached:] if q not in self.stopped]):
+                return code
+        raise Ungraded("crashed", f"Run after run was stopped. {self.result.notes[-1]}")
+
+    def mark(self, code: list[Statement]) -> Result:
+        result, work = self.result, self.work
+        code = self._finish(code, [*work.tests], "")
+        # An experiment can break a right function, as when it turns the gradients off.
+        needed = essentials(code, work.functions)
+        short = [q for q in work.tests if result.hints[q] not in ([], ["not attempted"])]
+        if (short := [q for q in short if q not in self.stopped]) and needed != code:
+            self._finish(needed, short, "{question} was marked without the experiments.")
+        result.notes += filter(None, self.remarks.values())
+        errors = sorted(self.errors.items(), key=lambda error: error[0] not in needed)
+        result.notes += [f"{one.place} raised {error}" for one, error in errors[:3]]
+        result.notes += [f"{len(errors) - 3} more statements raised errors."] * (len(errors) > 3)
+        return result
 
 
-def mark(path: Path, version: str, autograder: Autograder, timeout: float, stop: Event) -> Result:
+def _fingerprint(code: list[Statement], functions: set[str]) -> str:
+    trees = {one.tree.name: one.tree for one in code if isinstance(one.tree, ast.FunctionDef)}
+    bodies = [
+        [ast.dump(line) for line in tree.body[ast.get_docstring(tree) is not None :]]
+        for name, tree in sorted(trees.items())
+        if name in functions
+    ]
+    return hashlib.sha256(json.dumps(bodies).encode()).hexdigest() if bodies else ""
+
+
+def mark(submission: Submission, work: Autograder, runner: Runner) -> Result:
     try:
-        cells, oddities = read_notebook(path, autograder.name)
-        code, faults = statements(cells)
-        result = Result(version, notes=oddities + faults)
-        _mark(result, code, autograder.tests, timeout, stop)
+        with opened(submission, work.name) as notebook:
+            if not work.tests:
+                return Result(notes=notebook.notes)
+            code, faults = statements(notebook.cells)
+            result = _Marker(work, runner, notebook.beside).mark(code)
     except Ungraded as fault:
-        return Result(version, status=fault.args[0], notes=[fault.args[1]])
-    if result.notes:
-        result.status = "graded, with notes"
-    if result.hints and all(hints == ["not attempted"] for hints in result.hints.values()):
+        return Result(fault.args[0], [fault.args[1]])
+    except (Refusal, InterruptedError):
+        raise
+    except Exception as error:  # whatever one notebook did, the rest of the class is graded
+        return Result("crashed", [f"The grader failed on this file: {error!r:.200}"])
+    result.notes[:0] = notebook.notes + faults
+    if all(hints == ["not attempted"] for hints in result.hints.values()):
         result.status = "no answers found"
+    else:
+        result.status = "graded, with notes" if result.notes else "graded"
+        result.functions = _fingerprint(code, work.functions)
     return result
 
 
 def mark_all(
-    files: Mapping[str, Path], autograder: Autograder, out: Path, timeout: float, jobs: int
+    submissions: Mapping[str, Submission], work: Autograder, out: Path, options: Options
 ) -> Iterator[tuple[str, Result]]:
-    """Each file's result, in order. Results are kept in ``out``, and no file is marked twice."""
+    """Each submission's result, in order. They are kept in ``out``, and none is marked twice."""
     (kept := out / ".marked").mkdir(exist_ok=True)
-    stop = Event()
 
-    def result(path: Path, version: str) -> Result:
-        inputs = json.dumps([version, path.suffix, asdict(autograder), float(timeout)])
+    def result(submission: Submission) -> Result:
+        inputs = json.dumps([_REVISION, submission.key, asdict(work), float(options.timeout)])
         saved = kept / f"{hashlib.sha256(inputs.encode()).hexdigest()}.json"
         if saved.exists():
             return Result(**json.loads(saved.read_bytes()))
-        found = mark(path, version, autograder, timeout, stop)
-        if found.status != "crashed":  # that is this machine's fault, and may pass
+        found = mark(submission, work, runner)
+        if found.status != "crashed":  # that may be this machine's fault, and may pass
             write_whole(saved, json.dumps(asdict(found)).encode())
         return found
 
-    def key(path: Path) -> tuple[str, str]:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest(), path.suffix
-
-    keys = {name: key(path) for name, path in files.items()}
-    distinct = {keys[name]: path for name, path in files.items()}
-    pool = ThreadPoolExecutor(jobs)  # a thread only waits for its submission's process
-    try:
-        futures = {one: pool.submit(result, path, one[0]) for one, path in distinct.items()}
-        for name in progress_bar(iterable=files, desc="grading", unit="submission"):
-            yield name, futures[keys[name]].result()
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    distinct = {submission.key: submission for submission in submissions.values()}
+    pool = ThreadPoolExecutor(options.jobs or default_jobs())  # a thread only waits for its run
+    with closing(Runner(options.timeout, options.sandbox)) as runner:
+        try:
+            futures = {key: pool.submit(result, one) for key, one in distinct.items()}
+            for name in progress_bar(iterable=submissions, desc="grading", unit="submission"):
+                yield name, futures[submissions[name].key].result()
+        finally:
+            runner.stop.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,11 +1,16 @@
-"""A table of marks that a program writes again and again, and that a lecturer types in."""
+"""The table that the grader writes again and again, and that a lecturer types in.
+
+Each row names its edition, and history/ has each edition as it was written. So a cell was typed if
+it differs from its own edition, however old the copy that was saved, and it goes to ``Typed``.
+"""
 
 import json
 import re
 import shutil
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -14,111 +19,154 @@ from gnntext_course._util.errors import Refusal
 from gnntext_course._util.tables import write_table
 from gnntext_course._util.writing import write_whole
 from gnntext_course.data.reading.grids import read_grid
+from gnntext_course.grading.autograder import Autograder
+from gnntext_course.grading.typed import Entry, Typed
 
-Row = dict[str, object]
-CHANGED = "The file has changed since you typed its marks."
-GONE = "It is no longer among those graded, and is kept for what you typed."
+Row = dict[str, str]
+# Text that is typed in one of these moves to the column "remarks".
+COMPUTED = ["name", "status", "autograded", "needs", "notes", "same_as"]
 
 
 def as_number(cell: object) -> float | None:
     """A spreadsheet in another language writes 7.5 as 7,5."""
-    text = str(cell).strip().replace(",", ".")
+    text = str(cell).strip().replace(",", ".").replace("−", "-")
     return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else None
 
 
+def _plain(cell: str) -> str:
+    """Less the apostrophe that kept a spreadsheet from running it."""
+    return re.sub(r"^'(?=\s*[=+@-])", "", unicodedata.normalize("NFC", cell).strip())
+
+
 def plain_key(cell: str) -> str:
-    """The same before and after a spreadsheet has saved it, which drops leading zeros."""
-    text = re.sub(r"^'(?=\s*[=+@-])", "", unicodedata.normalize("NFC", cell).strip())
-    return re.sub(r"^0+(?=\d+$)", "", text)
+    """The same before and after a program has taken it for a number: 007, 7 and 7.0."""
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", _plain(cell))
 
 
-def read_rows(path: Path, names: set[str]) -> tuple[list[list[str]], str]:
-    """A table's rows from its header, which has one of ``names``, and its separator."""
-    cells, facts = read_grid(path, names, None, None, labelled=True, spaced=False)
+def read_rows(path: Path, names: set[str], encoding: str | None) -> tuple[list[list[str]], dict]:
+    """A table's rows from its header, which has one of ``names``, and how it was read.
+
+    A few names and comments are too little to tell an encoding by, so it is never guessed.
+    """
+    if path.suffix.lower() != ".xlsx":
+        content = path.read_bytes()
+        if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+            encoding = "utf-16"
+        elif content.decode(errors="ignore").encode() == content:
+            encoding = "utf-8"
+        elif not encoding:
+            raise Refusal(
+                f"{path} is not in UTF-8. Save it as 'CSV UTF-8', or name its encoding, as in "
+                "--encoding cp1252 for Excel in Western Europe and the Americas."
+            )
+    cells, facts = read_grid(path, names, encoding, None, labelled=True, spaced=False)
     rows = [row for row in cells.fillna("").to_numpy().tolist() if any(row)]
     for top, row in enumerate(rows):
         if names & {cell.strip().casefold() for cell in row}:
-            return rows[top:], facts.get("separator", ",")
+            return rows[top:], facts
     raise Refusal(f"{path} has no column named {' or '.join(map(repr, sorted(names)))}.")
 
 
-def dated(path: Path) -> Path:
-    """The name under which a table is kept before it is written again."""
-    return path.with_name(f"{path.stem}-before-{datetime.now():%Y%m%d-%H%M%S-%f}.csv")
-
-
-def _same(typed: str, ours: object) -> bool:
-    number = as_number(typed)
-    return typed == str(ours) or (number is not None and number == as_number(ours))
+def same(cell: str, ours: str, lossy: bool = False) -> bool:
+    """Whether a spreadsheet could have saved ``ours`` as ``cell``, perhaps with ? for a letter."""
+    cell, ours = (" ".join(_plain(text).split()) for text in (cell, ours))
+    if cell == ours or (as_number(cell) is not None and as_number(cell) == as_number(ours)):
+        return True
+    pattern = "".join(re.escape(c) if c.isascii() else r"(?:\?\?|.)" for c in ours * lossy)
+    return lossy and re.fullmatch(pattern, cell) is not None
 
 
 class Sheet:
-    """The first column names a row. What is typed in ``typed_in``, or in a new column, is kept.
+    def __init__(self, path: Path, key: str, work: Autograder, encoding: str | None) -> None:
+        """``key`` is the column that names a row."""
+        self.path, self.key, self.work, self.encoding = path, key, work, encoding
+        self.history = path.parent / "history"
+        self.typed = Typed(path.parent, work.name)
+        self.new: set[tuple[str, str]] = set()  # the cells that this run found typed
+        self.comments = {q: f"{q.split('_')[0]}_comment" for q in work.by_hand}
+        own = [*work.questions, *self.comments.values(), "adjustment", "comment", "total", "file"]
+        self.columns = [key, *own, *COMPUTED, "remarks", "edition"]
 
-    A hidden file has the rows as the program made them. A cell that differs from it was typed.
-    """
-
-    def __init__(self, path: Path, columns: list[str], typed_in: list[str]) -> None:
-        self.path, self.columns, self.typed_in = path, columns, typed_in
-        self.memory = path.with_name(f".{path.stem}.json")
-        remembered = self.memory.exists() and path.exists()
-        self.made = json.loads(self.memory.read_bytes()) if remembered else {}
-        self.rows: dict[str, Row] = {}
-        self.old = self._read() if path.exists() else {}
-        self.written = path.read_bytes() if path.exists() else None
-        if self.written is not None:
-            shutil.copy(path, dated(path))
-
-    def _read(self) -> dict[str, dict[str, str]]:
-        (header, *rows), _ = read_rows(self.path, {self.columns[0]})
-        ours = {column.casefold(): column for column in self.columns}
-        header = [ours.get(name.strip().casefold(), name) for name in header]
-        if any(re.match(r"q\d+_", name) and name not in ours for name in header):
-            raise Refusal(f"{self.path} is of another assignment. Give each its own --out.")
-        found: dict[str, dict[str, str]] = {}
-        for row in (dict(zip(header, cells, strict=True)) for cells in rows):
-            if (key := plain_key(row[self.columns[0]])) in found:
-                raise Refusal(f"{self.path} has two rows for {key!r}. Delete one.")
-            found[key] = row
+    @cached_property
+    def _editions(self) -> dict[str, dict[str, Row]]:
+        """The first format kept one edition, with no name, in a hidden file."""
+        found = {path.stem: json.loads(path.read_bytes()) for path in self.history.glob("*.json")}
+        if (hidden := self.path.with_name(f".{self.path.stem}.json")).exists():
+            found[""] = {
+                key: {c: str(v) for c, v in made["row"].items()} | {"version": made["version"]}
+                for key, made in json.loads(hidden.read_bytes()).items()
+            }
         return found
 
-    def _typed(self, key: str, fresh: Mapping[str, object]) -> dict[str, str]:
-        """With no memory of a row, only a cell that ``fresh`` leaves empty counts as typed."""
-        old = self.old.get(key, {})
-        made = self.made[key]["row"] if key in self.made else {c: old.get(c) for c in fresh}
-        return {
-            column: cell
-            for column, cell in old.items()
-            if column in self.typed_in or column not in self.columns
-            if cell.strip() and not _same(cell.strip(), made.get(column))
-        }
+    def _rows(self) -> tuple[list[Row], bool]:
+        (header, *cells), facts = read_rows(self.path, {self.key}, self.encoding)
+        ours = {column.casefold(): column for column in self.columns}
+        header = [ours.get(name.strip().casefold(), name.strip()) for name in header]
+        questions = {name for name in header if re.match(r"q\d+_", name)} - {*self.columns}
+        if questions and not self.typed.path.exists() and not {*self.work.questions} <= {*header}:
+            raise Refusal(f"{self.path} is of another assignment. Give each its own --out.")
+        if twice := [name for name in header if name and header.count(name) > 1]:
+            raise Refusal(f"{self.path} has two columns named {twice[0]!r}. Rename one.")
+        header = [name or f"column {k}" for k, name in enumerate(header, start=1)]
+        rows = [dict(zip(header, map(_plain, row), strict=True)) for row in cells]
+        return rows, not facts["encoding"].startswith("utf")
 
-    def update(self, name: str, row: Mapping[str, object], version: str) -> dict[str, str]:
-        """Set the row made from this ``version`` of a file, and return what was typed over it."""
-        key = plain_key(name)
-        typed, before = self._typed(key, row), self.made.get(key, {})
-        marked = before.get("version", version) if typed else version
-        if typed != (before.get("typed") or typed):  # the marks were revised
-            marked = before["latest"]
-        self.made[key] = {"row": dict(row), "typed": typed, "version": marked, "latest": version}
-        self.rows[key] = {self.columns[0]: name, **row, **typed}
-        if marked != version and any(as_number(cell) is not None for cell in typed.values()):
-            self.rows[key]["notes"] = f"{row['notes']} {CHANGED}".strip()
-        return typed
+    def _changes(self, key: str, row: Row, written: Row, lossy: bool) -> Iterator[tuple[str, str]]:
+        """The cells that were typed. With no edition to go by, those that we cannot have made."""
+        unchanged = [written]
+        if "edition" not in written:
+            unchanged += [edition.get(key, {}) for edition in self._editions.values()]
+            marks = [as_number(row.get(question)) or 0 for question in self.work.tests]
+            ours = [*COMPUTED, "total", "file"]
+            ours += self.work.tests if same(row.get("autograded", ""), f"{sum(marks):.2f}") else []
+            row = {c: cell for c, cell in row.items() if cell and c not in ours}
+        for column, cell in row.items():
+            if not any(same(cell, one.get(column, ""), lossy) for one in unchanged):
+                yield column, cell
 
-    def row(self, name: str) -> Row:
-        """As it will be saved, for figures that follow from the typed ones."""
-        return self.rows[plain_key(name)]
+    def _take(self, key: str, column: str, cell: str, written: Row) -> None:
+        earlier = self.typed.rows[key].get("remarks" if column in COMPUTED else column)
+        if column in COMPUTED:
+            if not (cell := cell.replace(written.get(column, ""), "").strip()):
+                return
+            column, cell = "remarks", f"{earlier.value if earlier else ''} {column}: {cell}".strip()
+        time = self.path.stat().st_mtime
+        if earlier and (column == "remarks" or same(earlier.value, written.get(column, ""))):
+            time = max(time, earlier.time + 0.001)  # it was typed over that entry, so is later
+        self.typed.enter(key, column, Entry(cell, time, written.get("version")))
+        self.new.add((key, column))
 
-    def save(self) -> pd.DataFrame:
-        """Write the rows so far, and then each old one in which something was typed."""
-        if self.path.exists() and self.path.read_bytes() != self.written:
-            raise Refusal(f"{self.path} was saved during the run. It is as you left it. Run again.")
-        waiting = (key for key in self.old if key not in self.rows and self._typed(key, {}))
-        rows = [*self.rows.values(), *({**self.old[key], "notes": GONE} for key in waiting)]
-        added = dict.fromkeys(c for row in self.old.values() for c in row if c not in self.columns)
-        table = pd.DataFrame(rows, columns=[*self.columns, *added])
+    def read(self) -> None:
+        """Take what was typed in the sheet, and saved from the marking pages."""
+        rows, lossy = self._rows() if self.path.exists() else ([], False)
+        seen = set()
+        for row in rows:
+            name, key = row.pop("edition", ""), plain_key(row.pop(self.key))
+            edition, taken = self._editions.get(name, {}), self.typed.taken.setdefault(name, {})
+            if key not in edition and len(like := [k for k in edition if same(key, k, lossy)]) == 1:
+                key = like[0]
+            if key and key in seen:
+                raise Refusal(f"{self.path} has two rows for {key!r}. Delete one.")
+            seen.add(key)
+            for column, cell in self._changes(key, row, written := edition.get(key, {}), lossy):
+                if key and taken.get(place := f"{key} | {column}") != cell:
+                    taken[place] = cell
+                    self._take(key, column, cell, written)
+        self.typed.read_pages()
+
+    def write(self, rows: dict[str, Row], columns: list[str]) -> pd.DataFrame:
+        """``rows`` go by their keys. The sheet that this replaces is kept in history/."""
+        name = f"{self.path.stem}-{datetime.now():%Y%m%d-%H%M%S-%f}"
+        rows = {key: row | {"edition": name} for key, row in rows.items()}
+        self.history.mkdir(exist_ok=True)
+        if self.path.exists():
+            shutil.copy(self.path, self.history / f"before-{name}.csv")
+        write_whole(self.history / f"{name}.json", json.dumps(rows).encode())
+        self.typed.save()
+        added = [c for row in rows.values() for c in row if c not in [*self.columns, "version"]]
+        order = [*dict.fromkeys([*columns, *added, "edition"])]
+        table = pd.DataFrame(
+            [[row.get(c, "") for c in order] for row in rows.values()], None, order
+        )
         write_table(table, self.path)
-        write_whole(self.memory, json.dumps(self.made).encode())
-        self.written = self.path.read_bytes()
         return table

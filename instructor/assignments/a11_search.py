@@ -260,7 +260,7 @@ def test_against_a_linear_solver(pagerank):
     for alpha in [rng.uniform(0.2, 0.8), 1]:
         wanted = np.transpose([solved_pagerank(A, r, alpha) for r in R.T])
         found = pagerank(sparse.csr_array(A), R.copy(), alpha)
-        expect(found, wanted, "Each question has its own share at the dead ends.", 1e-7)
+        expect(found, wanted, "Wrong for several questions, on a graph with dead ends.", 1e-7)
 
 
 # %% tags=["hidden"]
@@ -268,7 +268,12 @@ def test_a_long_walk_on_a_large_ring(pagerank):
     ring = sparse.csr_array(sparse.eye_array(3000, k=1) + sparse.eye_array(3000, k=-2999))
     R, alpha = np.eye(3000, 1), rng.uniform(0.05, 0.08)
     wanted = alpha * (1 - alpha) ** np.arange(3000)[:, None]
-    expect(within_memory(pagerank, ring, R, alpha), wanted, "Take enough steps.", 1e-7)
+    expect(
+        within_memory(pagerank, ring, R, alpha),
+        wanted,
+        "Wrong on a graph that needs many steps.",
+        1e-7,
+    )
 
 
 # %% [markdown] question="retrieve" points=12 banned="networkx gnntext_course.graphs"

@@ -104,7 +104,7 @@ def test_weighted(conductance):
     for size in [4, 11, 19]:
         inside = rng.permutation(len(graph)) < size
         theirs = nx.conductance(graph, set(np.flatnonzero(inside)), weight="weight")
-        expect(conductance(A, inside), theirs, "Cuts and degrees must use the weights.")
+        expect(conductance(A, inside), theirs, "Wrong on a weighted graph.")
 
 
 # %% [markdown] question="sweep_cut" points=15 banned="networkx"
@@ -148,7 +148,7 @@ def test_best_of_the_sweep(sweep_cut):
         order = eigh(D - A.toarray(), D)[1][:, 1].argsort()
         best = min(nx.conductance(graph, set(order[:k]), weight="weight") for k in range(1, 23))
         found = nx.conductance(graph, set(np.flatnonzero(sweep_cut(A))), weight="weight")
-        expect(found, best, "Sort by the second eigenvector of the random-walk Laplacian.")
+        expect(found, best, "This is not the best cut of the sweep, on a weighted graph.")
 
 
 # %% [markdown] question="chebyshev" points=15

@@ -172,7 +172,7 @@ def test_against_a_loop(moments):
     heard = [rows if len(rows) else np.zeros((1, 3)) for rows in heard]
     by_loop = [np.append(rows.mean(axis=0), np.sqrt(rows.var(axis=0) + 1e-6)) for rows in heard]
     result = moments(H.requires_grad_(), edge_index)
-    expect(result, by_loop, "Put all the means first, and then all the deviations.", 1e-3)
+    expect(result, by_loop, "Wrong with several features for each node.", 1e-3)
     result.sum().backward()
     assert H.grad.isfinite().all(), "A gradient is not finite."
 

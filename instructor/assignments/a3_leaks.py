@@ -63,7 +63,11 @@ def test_against_pyg(training_graph):
     for _ in range(3):
         edges, keep = random_edges(), rng.random(30) < 0.6
         theirs, _ = subgraph(torch.tensor(keep), torch.tensor(edges), relabel_nodes=True)
-        expect(training_graph(edges, keep), theirs, "A kept node with no edge has a number too.")
+        expect(
+            training_graph(edges, keep),
+            theirs,
+            "Wrong on a graph in which a kept node has no edge.",
+        )
 
 
 # %% [markdown] question="reaching" points=10 banned="networkx"
@@ -150,7 +154,11 @@ def test_planted_copies(near_copies):
     found = near_copies([" ".join(words) for words in train], test, 0.65)
     expect(found, kept >= 8, "Check the union, the letter case, and texts with no bigram.")
     train, backwards = ([" ".join(words[::step]) for words in train] for step in [1, -1])
-    expect(near_copies(train, backwards, 0.1), np.zeros(20), "Compare bigrams, and not words.")
+    expect(
+        near_copies(train, backwards, 0.1),
+        np.zeros(20),
+        "Wrong for texts with the same words in another order.",
+    )
 
 
 # %% [markdown] question="audit" points=15
@@ -373,7 +381,7 @@ assert setting == "inductive" and found >= 95
 # **Rubric.** 6: paired differences with a standard error. 6: the planted copies, measured. 8: why
 # `audit` cannot see them.
 
-# %% [markdown] question="settings" points=15 split="7 for the first part, and 4 for each of the two ways"
+# %% [markdown] question="settings" points=15 split="7 for the first part, 4 for one way, and 4 for the other"
 # ## 7. Explain: can an audit be fooled?
 #
 # 1. A colleague builds a nearest-neighbour graph of all documents, calls your `training_graph`, and
@@ -390,4 +398,4 @@ assert setting == "inductive" and found >= 95
 # through the arguments. It also tries just a few changes, so it can prove a dependence, and never
 # its absence.
 #
-# **Rubric.** 7: the verdict, with the mechanism. 4 each: two sound ways.
+# **Rubric.** 7: the verdict, with the mechanism. 4: a sound way. 4: a second one.

@@ -102,7 +102,7 @@ def test_a_large_vocabulary(npmi):
     pairs = rng.permutation(3000).reshape(-1, 2)
     P = within_memory(npmi, pairs.tolist(), 3000, 5)
     assert sparse.issparse(P), "Return a sparse matrix."
-    expect((P @ np.arange(3000))[pairs], pairs[:, ::-1], "Words that are never apart weigh 1.")
+    expect((P @ np.arange(3000))[pairs], pairs[:, ::-1], "Wrong for words that are never apart.")
 
 
 # %% [markdown] question="bm25" points=10 banned="gnntext_course.graphs"
@@ -307,7 +307,7 @@ def test_outputs_and_gradients(textgcn):
     wanted_loss = (wanted[:4].logsumexp(dim=1) - wanted[range(4), y]).mean()
     logits, loss = textgcn(w, A.to_sparse(), y)
     expect(logits, wanted, "The logits are wrong.", 1e-4)
-    expect(loss, wanted_loss, "The loss is the mean over the labelled nodes alone.", 1e-4)
+    expect(loss, wanted_loss, "The loss is wrong where some nodes have no label.", 1e-4)
     expect_gradients(loss, wanted_loss, w)
 
 

@@ -72,7 +72,9 @@ def test_against_all_pairs(directed_graph):
     A, node = np.zeros((len(words),) * 2), [words.index(token) for token in tokens]
     for s, t in np.ndindex(20, 20):
         A[node[s], node[t]] += 0 < t - s < 3 and node[s] != node[t]
-    expect(arrows, np.array(A.nonzero()), "List each arrow once, and sort them.")
+    expect(
+        arrows, np.array(A.nonzero()), "The arrows are wrong with a window of 3 and repeated words."
+    )
 
 
 # %% [markdown] question="pack" points=8
@@ -113,7 +115,7 @@ def test_against_pyg(pack):
     graphs = [(normal(n, 3), random_edges(n or 1, n)) for n in [0, *rng.permutation(5) * 2]]
     theirs = Batch.from_data_list([Data(*graph) for graph in graphs])
     for name, found in zip(["x", "edge_index", "batch"], pack(graphs), strict=True):
-        expect(found, theirs[name], f"{name} is wrong. An empty graph has a number too.")
+        expect(found, theirs[name], f"{name} is wrong in a batch with empty graphs.")
 
 
 # %% [markdown] question="two_way_step" points=10
@@ -155,7 +157,7 @@ def test_against_matrices(two_way_step):
     gru = torch.nn.GRUCell(8, 4)
     dense = gru(torch.cat([A.T @ h @ W_left, A @ h @ W_right], dim=1), h)
     found = two_way_step(h, A.nonzero().T, W_left, W_right, gru)
-    expect(found, dense, "The message goes first into the GRU, and the state second.", 1e-4)
+    expect(found, dense, "Wrong where a node has several arrows.", 1e-4)
     expect_gradients(found, dense, {"h": h, "W_left": W_left, "W_right": W_right})
 
 
@@ -339,14 +341,19 @@ def test_three_classes(occlusion):
 
     def predict(documents):
         calls.append(1)
-        return torch.stack([sum(votes[w] for w in d) for d in documents]).softmax(1).numpy()
+        logits = torch.stack([sum(votes[w] for w in d) for d in documents]) / 3
+        return logits.softmax(1).numpy()
 
     tokens = list(rng.permutation(list("aabcccdef")))
-    falls, whole = occlusion(predict, tokens), predict([tokens])[0]
-    assert len(calls) == 2, "Call predict once, with all the texts."
-    for word in votes:
-        without = predict([[token for token in tokens if token != word]])[0]
-        expect(falls[word], (whole - without)[whole.argmax()], "A word's fall is wrong.")
+    for _ in range(3):  # each class is the predicted one in its turn
+        votes = {word: vote.roll(1) for word, vote in votes.items()}
+        calls.clear()
+        falls, whole = occlusion(predict, tokens), predict([tokens])[0]
+        assert len(calls) == 2, "Call predict once, with all the texts."
+        for word in votes:
+            without = predict([[token for token in tokens if token != word]])[0]
+            fall = (whole - without)[whole.argmax()]
+            expect(falls[word], fall, "A word's fall is wrong, with three classes.")
 
 
 # %% [markdown] question="experiment" points=20 split="6 for the comparison, 4 for the two explanations, 5 for your conclusions, and 5 for the last question"

@@ -103,7 +103,7 @@ def test_reach(reach):
 
 # %% tags=["hidden"]
 def test_against_a_loop(reach):
-    A, zeta = random_attention(), rng.normal(size=4)
+    A, zeta = random_attention(), rng.uniform(0.5, 2, 4) * [1, -1, 1, -1]
     T = abs(
         zeta[0] * np.eye(9) + A @ (zeta[1] * np.eye(9) + A @ (zeta[2] * np.eye(9) + zeta[3] * A))
     )
@@ -168,7 +168,7 @@ def test_against_pyg(dynamic_attention):
         layer.att.data = size * normal(1, 1, 4)
         theirs = layer(H, edges, return_attention_weights=True)[1][1][:, 0]
         weights = layer.lin_r.weight.T, layer.lin_l.weight.T, layer.att[0, 0]
-        hint = "Normalise over the neighbours of the listener, and allow for large scores."
+        hint = "Wrong on a directed graph with large scores."
         expect(dynamic_attention(H, edges, *weights), theirs, hint, 1e-3)
 
 

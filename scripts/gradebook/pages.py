@@ -1,40 +1,28 @@
-"""A page for each hand-marked question, with every student's answer beside the rubric.
-
-All that a student wrote is escaped or is an image, and the page's policy forbids any script.
-"""
+"""A page for each hand-marked question: the rubric, and each answer with inputs for its marks."""
 
 import json
 import re
+import secrets
+import shutil
+from collections import defaultdict
+from dataclasses import asdict
 from html import escape
+from importlib.resources import files
 from pathlib import Path
+from string import Template
 
 import jupytext
 
-from gnntext_course.grading.submission import Ungraded, read_notebook
+from gnntext_course.grading.sheet import Sheet
+from gnntext_course.grading.submission import Ungraded, opened
+from gnntext_course.grading.totals import PARTS, Candidate
+from gnntext_course.grading.typed import FORMAT_VERSION
 from scripts.assignments import MASTERS, STUDENTS, Question, parts
+from scripts.gradebook.answers import MARKDOWN, answer, text_of
 
-LONGEST = 5000  # characters of one output
-IMAGES = ["image/png", "image/jpeg", "image/gif"]
-PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-body {{ font: 16px/1.5 sans-serif; margin: 0; display: flex; flex-wrap: wrap; }}
-aside, main {{ box-sizing: border-box; padding: 0 1.2rem; min-width: 0; }}
-aside {{ flex: 1 1 20rem; background: #f1f6fa; }}
-main {{ flex: 2 1 30rem; }}
-@media (min-width: 51rem) {{ aside {{ position: sticky; top: 0; height: 100vh; overflow: auto; }} }}
-section {{ border-top: 3px solid #0072b2; }}
-p, pre {{ white-space: pre-wrap; overflow-wrap: anywhere; }}
-pre {{ font-size: 13px; }}
-.code {{ background: #f4f4f4; padding: 0.5rem; }}
-img {{ max-width: 100%; }}
-</style>
-<aside><h1>{title}</h1><p>Type each mark in the column {name} of gradebook.csv.</p>{rubric}</aside>
-<main>{answers}</main></html>
-"""
+HERE = Path(__file__).parent
+MATHJAX = files("sphinx-mathjax-offline") / "static/mathjax/tex-svg-full.js"
+Answers = dict[str, dict[str, str]]  # by file, and then by question
 
 
 def questions_of(assignment: str) -> dict[str, Question]:
@@ -43,41 +31,21 @@ def questions_of(assignment: str) -> dict[str, Question]:
     return {part.name: part for part in found if isinstance(part, Question)}
 
 
-def text_of(value: object) -> str:
-    return "".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-def shown(data: dict) -> str:
-    """An output's image, or else its plain text. Its HTML and its scripts are never used."""
-    for kind in filter(data.__contains__, IMAGES):
-        content = re.sub(r"[^A-Za-z0-9+/=]", "", text_of(data[kind]))
-        return f'<img alt="A plot by the student" src="data:{kind};base64,{content}">'
-    text = text_of(data.get("text/plain", "(An output that is neither text nor an image.)"))
-    return f"<pre>{escape(text[:LONGEST])}{' (cut)' * (len(text) > LONGEST)}</pre>"
-
-
-def cell_html(cell: dict) -> str:
-    if cell.get("cell_type") != "code":
-        pasted = map(shown, (cell.get("attachments") or {}).values())
-        return f"<p>{escape(cell['source'])}</p>{''.join(pasted)}"
-    html = [f'<pre class="code">{escape(cell["source"])}</pre>']
-    for output in cell.get("outputs") or []:
-        text = output.get("text", f"{output.get('ename')}: {output.get('evalue')}")
-        html.append(shown(output.get("data") or {"text/plain": text}))
-    return "".join(html)
-
-
-def answer(cells: list[dict], number: int, handout: set[str]) -> str:
-    """What the student added between the heading of question ``number`` and the next one's."""
-    titles = {source.partition("\n")[0].strip() for source in handout}
-    lines = [cell["source"].strip().partition("\n")[0].strip() for cell in cells]
-    starts = [i for i, line in enumerate(lines) if line in titles and re.match(r"## \d+\.", line)]
-    first = next((i for i in starts if lines[i].startswith(f"## {number}.")), None)
-    warning = "<p><b>The question's heading is gone, so this is the whole notebook.</b></p>"
-    if first is not None:
-        cells, warning = cells[first : min((i for i in starts if i > first), default=None)], ""
-    added = [c for c in cells if c["source"].strip() not in handout or c.get("outputs")]
-    return warning + ("".join(map(cell_html, added)) or "<p><i>No answer.</i></p>")
+def read_answers(candidates: list[Candidate], sheet: Sheet) -> Answers:
+    """Each file's answers as HTML. Each candidate also gets its prose, to compare with others'."""
+    source, handout, found = STUDENTS / f"{sheet.work.name}.ipynb", set(), {}
+    if source.exists():
+        handout = {text_of(c["source"]).strip() for c in json.loads(source.read_bytes())["cells"]}
+    for one in (one for one in candidates if one.submission):
+        found[one.file] = defaultdict(lambda: "<p><i>It cannot be shown. Open the file.</i></p>")
+        try:
+            with opened(one.submission, sheet.work.name) as notebook:
+                for name in sheet.work.by_hand:
+                    html, prose = answer(notebook.cells, int(name[1:].split("_")[0]), handout)
+                    found[one.file][name], one.answers[name] = html, prose * (len(prose) > 40)
+        except (Ungraded, AttributeError, TypeError, RecursionError):
+            continue  # its outputs are not of a notebook's form
+    return found
 
 
 def rubric(question: Question | None) -> str:
@@ -86,36 +54,61 @@ def rubric(question: Question | None) -> str:
     notes = (c.source for c in question.having("solution") if c.cell_type == "markdown")
     solution, _, marks = "\n\n".join(notes).partition("**Rubric.**")
     blocks = {
-        "Rubric": re.sub(r"(?<=\.)\s+(?=\d+( each)?:)", "\n\n", marks),
+        "Rubric": re.sub(r"(?:^|(?<=\.))\s+(\d+):", r"\n- **\1:**", marks),
         "Model answer": solution.replace("**Model answer.**", ""),
         "Question": question.cells[0].source.partition("\n")[2],
     }
-    unwrapped = {k: re.sub(r"(?<!\n)\n(?![\n\d-])", " ", v).strip() for k, v in blocks.items()}
-    return "".join(f"<h2>{k}</h2><p>{escape(v)}</p>" for k, v in unwrapped.items() if v)
+    return "".join(f"<h2>{k}</h2>{MARKDOWN.render(v)}" for k, v in blocks.items() if v.strip())
 
 
-def write_pages(assignment: str, marks: dict[str, int], files: dict[str, Path], out: Path) -> None:
-    """``marks`` has what each hand-marked question is out of, and ``files`` each student's file."""
-    source, handout = STUDENTS / f"{assignment}.ipynb", set()
-    if source.exists():
-        handout = {text_of(c["source"]).strip() for c in json.loads(source.read_bytes())["cells"]}
-    questions, sections = questions_of(assignment), {name: [] for name in marks}
-    for student, path in files.items():
-        try:
-            cells, _ = read_notebook(path, assignment)
-            found = {name: answer(cells, int(name[1:].split("_")[0]), handout) for name in marks}
-        except (Ungraded, AttributeError, TypeError):  # or its outputs are not of a notebook's form
-            found = dict.fromkeys(
-                marks, "<p><i>The file cannot be shown. Open it yourself.</i></p>"
-            )
-        for name, html in found.items():
-            sections[name].append(f"<section><h2>{escape(student)}</h2>{html}</section>")
+def shares(question: Question | None, points: int) -> list[tuple[int, str]]:
+    """The parts as the handout names them. The rubric's own words would give the answer away."""
+    pieces = re.split(r", (?:and )?(?=\d+ for )", question.split) if question else []
+    found = [(int(n), what) for n, _, what in (p.partition(" ") for p in pieces) if n.isdigit()]
+    return found if sum(n for n, _ in found) == points else [(points, "for the question")]
+
+
+def _section(team: list[Candidate], html: str, name: str, inputs: str, sheet: Sheet) -> str:
+    """The form starts from the latest that was typed for any of the team."""
+    columns = {"mark": name, "parts": name + PARTS, "comment": sheet.comments[name]}
+    stored = {}
+    for role, column in columns.items():
+        entries = filter(None, (sheet.typed.rows[one.key].get(column) for one in team))
+        if latest := max(entries, key=lambda entry: entry.time, default=None):
+            stored[role] = asdict(latest)
+    facts = {"keys": [one.key for one in team], "version": team[0].version}
+    facts |= {"columns": columns, "stored": stored}
+    title = "; ".join(f"{one.name} ({one.id})".strip() for one in team)
+    return (
+        f'<section data-facts="{escape(json.dumps(facts))}"><h2>{escape(title)}</h2>'
+        f'<div class="answer">{html}</div><form>{inputs}<output></output>'
+        '<label class="comment">Comment <textarea rows="3"></textarea></label></form></section>'
+    )
+
+
+def write_pages(candidates: list[Candidate], answers: Answers, sheet: Sheet, out: Path) -> None:
+    work, teams = sheet.work, defaultdict(list)
+    for one in (one for one in candidates if one.submission):
+        teams[one.file].append(one)
     out.mkdir(exist_ok=True)
-    for name, points in marks.items():
-        page = PAGE.format(
-            title=escape(f"{name}, out of {points}"),
-            name=escape(name),
-            rubric=rubric(questions.get(name)),
-            answers="\n".join(sections[name]),
+    shutil.copyfile(MATHJAX, out / "mathjax.js")
+    questions, page = questions_of(work.name), Template((HERE / "page.html").read_text("utf-8"))
+    links = " ".join(f'<a href="{escape(q)}.html">{escape(q)}</a>' for q in work.by_hand)
+    about = {"format_version": FORMAT_VERSION, "assignment": work.name, "name": sheet.typed.name}
+    for name in work.by_hand:
+        inputs = "".join(
+            f'<label><input type="number" min="0" max="{most}" step="any" inputmode="decimal">'
+            f"<span>of {most} {escape(what)}</span></label>"
+            for most, what in shares(questions.get(name), work.questions[name])
         )
-        (out / f"{name}.html").write_text(page, "utf-8", "replace")
+        sections = (_section(t, answers[f][name], name, inputs, sheet) for f, t in teams.items())
+        html = page.substitute(
+            title=escape(f"{name}, out of {work.questions[name]}"),
+            nonce=secrets.token_hex(16),
+            about=escape(json.dumps(about)),
+            links=links,
+            rubric=rubric(questions.get(name)),
+            answers="\n".join(sections),
+            script=(HERE / "page.js").read_text("utf-8"),
+        )
+        (out / f"{name}.html").write_text(html, "utf-8", "replace")

@@ -159,9 +159,11 @@ def pagerank() -> list:
 
 
 def grading() -> list:
-    return [["Assignment 1", "Students", "Jobs", "Seconds", "Seconds a student"]] + [
-        [name, *run.values(), f"{run['seconds'] / run['students']:.1f}"]
-        for name, run in benchmark("grading")["runs"].items()
+    return [
+        ["Assignment 1", "With no sandbox or fork, s", "The grader, s", "Share of the time"]
+    ] + [
+        [name, plain, ours, f"{ours / plain:.2f}"]
+        for name, (plain, ours) in benchmark("grading")["runs"].items()
     ]
 
 

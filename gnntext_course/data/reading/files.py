@@ -88,28 +88,28 @@ def _extract(tape: tarfile.TarFile, member: tarfile.TarInfo, folder: Path) -> No
         target.write_bytes(content.read())
 
 
-def _unpack(path: Path, folder: Path) -> None:
+def _unpack(path: Path, folder: Path, limit: str) -> None:
     size = 0
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
-            check_size(sum(part.file_size for part in archive.infolist()))
+            check_limit(sum(part.file_size for part in archive.infolist()), limit)
             for part in archive.infolist():
                 part.filename = _zip_name(part)
                 archive.extract(part, folder)
     elif path.name.lower().endswith((".tar.gz", ".tgz")):
         with tarfile.open(path) as tape:
             for member in filter(tarfile.TarInfo.isfile, tape):
-                check_size(size := size + member.size)
+                check_limit(size := size + member.size, limit)
                 _extract(tape, member, folder)
     else:
         with gzip.open(path) as packed, (folder / path.stem).open("wb") as file:
             while block := packed.read(2**20):
-                check_size(size := size + len(block))
+                check_limit(size := size + len(block), limit)
                 file.write(block)
 
 
 @contextmanager
-def unpacked(path: Path) -> Iterator[Path]:
+def unpacked(path: Path, limit: str = "bytes in the data") -> Iterator[Path]:
     """An archive's one file or its whole folder, for the while. Any other path is itself."""
     if path.is_dir() or path.suffix.lower() not in (".zip", ".gz", ".tgz"):
         yield path
@@ -117,7 +117,7 @@ def unpacked(path: Path) -> Iterator[Path]:
     with TemporaryDirectory() as scratch:
         (folder := Path(scratch, path.name)).mkdir()
         try:
-            _unpack(path, folder)
+            _unpack(path, folder, limit)
         except (OSError, EOFError, RuntimeError, zlib.error, zipfile.error, tarfile.TarError) as e:
             raise Refusal(f"{path.name} could not be unpacked: {e}") from e
         names = [name for name in data_in(folder) if not NOTES.match(name.name)]

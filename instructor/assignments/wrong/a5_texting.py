@@ -42,3 +42,10 @@ def texting(weights, gru, graphs, steps):
 def occlusion(predict, tokens):
     """It calls predict for each word."""
     return right(lambda documents: [predict([one])[0] for one in documents], tokens)
+
+
+def occlusion(predict, tokens):
+    """It always follows class 1."""
+    words = list(dict.fromkeys(tokens))
+    whole, *others = predict([tokens, *([t for t in tokens if t != word] for word in words)])
+    return {word: whole[1] - other[1] for word, other in zip(words, others, strict=True)}
