@@ -34,7 +34,8 @@ def seconds(package, room, folder):
     options = {"cwd": room, "env": os.environ | {"PYTHONPATH": str(package)}, "check": True}
     subprocess.run([*command, "--out", out, "--jobs", "2"], capture_output=True, **options)
     taken = time.perf_counter() - start
-    assert (pd.read_csv(out / "grades.csv")["autograded"] == 60).all()  # full marks
+    short = pd.read_csv(out / "grades.csv").query("autograded != 60")
+    assert short.empty, f"{package.name} did not give full marks: {short.to_dict('records')}"
     return round(taken, 1)
 
 

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import re
 import sys
 import traceback
 import tracemalloc
@@ -29,19 +28,6 @@ def expect(actual: object, expected: object, hint: str, tolerance: float = 1e-5)
     if not np.allclose(theirs, ours, rtol=tolerance, atol=tolerance):
         got, wanted = (a.round(4).tolist() for a in (theirs, ours))
         raise AssertionError(hint + f" Expected {wanted}, got {got}." * (ours.size <= 16))
-
-
-def without_answer(message: str) -> str:
-    """A hidden test's message, less the values that ``expect`` shows."""
-    return re.sub(r" Expected [-\d\[ni].*, got .*", "", message)
-
-
-def keeping_secrets(test: Callable[[], None]) -> None:
-    """Run a hidden test. Gradescope shows the line that failed, and this call is that line."""
-    try:
-        test()
-    except AssertionError as error:
-        raise AssertionError(without_answer(str(error))) from None
 
 
 def expect_gradients(actual: Any, expected: Any, inputs: Mapping[str, Any]) -> None:

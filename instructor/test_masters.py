@@ -225,4 +225,4 @@ def test_gradescope_shows_each_mark_and_no_hidden_answer(tmp_path):
     )
     visible, hidden = built.messages
     assert "Expected" in visible and "Wrong on a weighted graph." in hidden
-    assert "Expected" not in hidden and "nx." not in hidden and "expect(" not in hidden
+    assert ", got" not in hidden and "nx." not in hidden and "expect(" not in hidden

@@ -33,6 +33,12 @@ MASTERS = sorted(ROOT.glob("instructor/assignments/*.py"), key=lambda p: (p.stem
 STUDENTS = ROOT / "notebooks/assignments"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 VISIBLE_MARKS = 0.5  # so that handing back a check's own answer earns next to nothing
+# Gradescope shows the line of a test that failed, and its message. Neither may give the answer.
+DISCREETLY = """\
+try:
+    case()
+except AssertionError as error:
+    raise AssertionError(str(error).split(" Expected ")[0]) from None"""
 HOW_TO = """\
 > **How it works.** Replace each `...` with your code, and keep each function's name and arguments.
 > The cell after a function checks it on small cases, and says *not attempted*, *wrong* with a hint,
@@ -108,7 +114,7 @@ def standalone(test: NotebookNode, question: Question, master: NotebookNode, see
     """Otter keeps nothing of a test but its function, so all that it needs is moved inside."""
     needed = ["imports", "helpers"] if role(test) == "hidden" else ["imports"]
     lines = [cell.source for cell in master.cells if role(cell) in needed]
-    lines.append("from gnntext_course.checks import keeping_secrets, own_work")
+    lines.append("from gnntext_course.checks import own_work")
     if role(test) == "hidden":
         number = int(hashlib.sha256(f"{seed} {question.name}".encode()).hexdigest()[:8], 16)
         lines.append(f"rng = np.random.default_rng({number})")
@@ -116,7 +122,7 @@ def standalone(test: NotebookNode, question: Question, master: NotebookNode, see
         lines.append(f"{argument.arg} = own_work({argument.arg}, {question.banned!r})")
     header, body = test.source.split("\n", 1)
     if role(test) == "hidden":
-        body = f"    def case():\n{textwrap.indent(body, '    ')}\n    keeping_secrets(case)"
+        body = textwrap.indent(f"def case():\n{body}\n{DISCREETLY}", "    ")
     prelude = textwrap.indent("\n".join(lines), "    ")
     config = "hidden: true" if role(test) == "hidden" else f"points: {VISIBLE_MARKS}"
     config = f'""" # BEGIN TEST CONFIG\n{config}\n""" # END TEST CONFIG'

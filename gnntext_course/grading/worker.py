@@ -26,7 +26,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from otter.test_files import ExceptionTestFile
 from traitlets.config import Config
 
-from gnntext_course.checks import without_answer
 from gnntext_course.grading import sandbox
 
 _LIBRARIES = ["matplotlib.pyplot", "networkx", "torch._dynamo", "torch_geometric"]
@@ -62,12 +61,12 @@ def _run_statements(job: dict, report: Callable[..., None]) -> Replaced:
 
 
 def _test(source: str, names: dict[str, Any]) -> tuple[float, list[str]]:
-    """The mark and the hints. A message starts with three lines of the test, which stay hidden."""
+    """The mark and the hints. A hidden test's lines and its answer are cut from its message."""
     (tests := ExceptionTestFile.from_string(source)).run(names)
     hints = []
     for case in (case for case in tests.test_case_results if not case.passed):
         hint = re.sub(r"^(Assertion|NotImpl)\w+: ", "", case.message.split("\n", 3)[-1])
-        hints.append((without_answer(hint) if case.test_case.hidden else hint)[:500])
+        hints.append((hint.split(" Expected ")[0] if case.test_case.hidden else hint)[:500])
     return round(tests.score, 2), [*dict.fromkeys(hints)]
 
 
