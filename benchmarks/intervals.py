@@ -39,6 +39,20 @@ def by_folds(trials, folds, documents, signal):
     return design
 
 
+def by_groups(trials, count, spread, seeds):
+    """``naive`` draws the documents one by one."""
+    rng = np.random.default_rng(0)
+    studies = [tests["simulate_groups"](rng, count, spread, seeds) for _ in range(trials)]
+    design = {"groups": count, "spread": spread, "seeds": seeds, "trials": trials}
+    for name, whole in {"share": True, "naive": False}.items():
+        found = [
+            differences(r, "0", 200, groups=g if whole else None)["p"].item() < 0.05
+            for r, g in studies
+        ]
+        design[name] = float(np.mean(found))
+    return design
+
+
 def drawn_labels(trials, gain, seeds):
     """The share of trials that find a difference, with the seeds paired and with them apart."""
     rng = np.random.default_rng(0)
@@ -55,12 +69,14 @@ if __name__ == "__main__":
     equal = [(2, 5, 0.005), (2, 3, 0.03), (2, 1, 0), (5, 3, 0.005)]
     uneven = [([0.9, 0.1], 3, 100), ([0.9, 0.1], 1, 600), ([0.6, 0.25, 0.1, 0.04, 0.01], 3, 300)]
     folded = [(5, 100, 0), (5, 300, 0.3), (10, 100, 0.1), (2, 60, 0.3)]
+    grouped = [(20, 0, 1), (20, 1, 3), (100, 0, 3), (100, 1.5, 1)]
     figures = {
         "equal": [called_different(2000, [0.76] * models, *rest, 600) for models, *rest in equal],
         "gap": called_different(500, [0.76, 0.79], 5, 0.005, 3554),
         "power": [called_different(500, [0.76, 0.79], *rest, 600) for _, *rest in equal[:3]],
         "drawn": [drawn_labels(1000, gain, seeds) for seeds in (3, 5) for gain in (0, 0.03, 0.06)],
         "macro_f1": [by_macro_f1(2000, *design) for design in uneven],
+        "groups": [by_groups(2000, *design) for design in grouped],
         "folds": [by_folds(2000, *design) for design in folded],
     }
     report("intervals", figures)

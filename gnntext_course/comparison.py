@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 from gnntext_course._util.errors import Refusal
 from gnntext_course._util.tables import write_table
 from gnntext_course.data.corpus import Corpus
-from gnntext_course.intervals.conclusion import FEWEST, guessing, verdict
+from gnntext_course.intervals.conclusion import FEWEST, caution_lines, cautions, guessing, verdict
 from gnntext_course.intervals.study import Study
 from gnntext_course.results.identity import by_model
 from gnntext_course.results.records import Record, unpack_answers, unpack_array, unpack_correct
@@ -79,11 +79,13 @@ class Comparison(list[Record]):
         study, tables = Study(self, self.metric), []
         baseline = study.baseline(self.baseline)
         for against, rivals in [(baseline, study.models), *study.controls.items()]:
-            if rivals != [against] and study.split["test"] >= FEWEST:
+            if rivals != [against] and study.size >= FEWEST:
                 tables.append(study.against(against, rivals).assign(against=against))
         columns = ["against", "difference", "low", "high", "p"]
         gaps = pd.concat(tables)[columns] if tables else pd.DataFrame(columns=columns)
-        return self._means(several).join(gaps[~gaps.index.duplicated()], on="model")
+        table = self._means(several).join(gaps[~gaps.index.duplicated()], on="model")
+        said = [" ".join(lines) for lines in cautions(self).values()]
+        return table.assign(cautions=said) if any(said) else table
 
     def table(self) -> pd.DataFrame:
         """A row for each model, written out for reading. ``scores`` gives the numbers."""
@@ -95,11 +97,14 @@ class Comparison(list[Record]):
         table[_TITLES[self.metric]] += spread
         return table.assign(seconds=table["seconds"].map("{:.1f}".format))
 
-    def export(self, path: str | PathLike[str]) -> None:
-        """Write ``scores`` to a .csv, .tsv, .xlsx, .jsonl, .md or .tex file. Names stay text."""
+    def export(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write ``scores`` to a .csv, .tsv, .xlsx, .jsonl, .md or .tex file. Names stay text.
+
+        An earlier file of that name is kept beside it, unless ``overwrite``.
+        """
         table = self.scores()
         digits = dict.fromkeys(table.select_dtypes(float), 2) | {"seconds": 1, "p": 4}
-        write_table(table.round(digits), Path(path).expanduser())
+        write_table(table.round(digits), Path(path).expanduser(), overwrite)
 
     def _title(self) -> str:
         split = self[0]["split"]
@@ -111,7 +116,8 @@ class Comparison(list[Record]):
         return f"{self[0]['corpus']}: {sizes}"
 
     def _ending(self) -> str:
-        return verdict(self) or guessing(self[0], self.metric)
+        alone = [guessing(self[0], self.metric), *caution_lines(self)]
+        return verdict(self, self.metric, self.baseline) or "\n".join(alone)
 
     def __str__(self) -> str:
         def text(part: Comparison) -> str:

@@ -11,9 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
+from gnntext_course._util.errors import warn_of
 from gnntext_course._util.progress import progress_bar
 from gnntext_course.data.download import cache_folder
-from gnntext_course.pretrained import check_vocabulary, fetch, library, state_of_files
+from gnntext_course.pretrained import (
+    check_readable,
+    check_vocabulary,
+    fetch,
+    library,
+    state_of_files,
+)
 from gnntext_course.train import pick_device
 
 #: The default encoder.
@@ -121,6 +128,7 @@ def embed(texts: Sequence[str], encoder: str = ENCODER, device: str = "auto") ->
     A text is embedded once: its row is kept on disk, under a hash of the model.
     """
     model, distinct = sentence_encoder(str(encoder)), list(dict.fromkeys(texts))
+    check_readable(model.model.tokenizer, distinct, encoder)
     path = cache_folder().expanduser() / "embeddings" / f"{model.cache_name}.sqlite"
     rows = _cached(path, distinct, {})
     new = sorted((text for text in distinct if text not in rows), key=len)  # little padding
@@ -129,7 +137,6 @@ def embed(texts: Sequence[str], encoder: str = ENCODER, device: str = "auto") ->
         made = dict(zip(part, model.encode(part, device), strict=True))
         _cached(path, [], made)
         rows |= made
-    if cut := sum(rows[text][1] for text in texts):
-        limit = f"the encoder's {model.pieces} pieces"
-        warnings.warn(f"{cut} of {len(texts)} texts were cut to {limit}.", stacklevel=2)
+    cut = sum(rows[text][1] for text in texts)
+    warn_of(cut, len(texts), f"were cut to the encoder's {model.pieces} pieces")
     return np.array([np.frombuffer(rows[text][0], "<f4") for text in texts])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -65,6 +65,20 @@ def fetch(load: Callable[..., T], name: str, **options: object) -> T:
 def check_vocabulary(tokenizer: PreTrainedTokenizerBase, name: str) -> None:
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise Refusal(f"{name} has no vocabulary. It needs tokenizer.json or vocab.txt.")
+
+
+def check_readable(tokenizer: PreTrainedTokenizerBase, texts: Sequence[str], name: str) -> None:
+    """Refuse a model that has no pieces for the script of most of the texts."""
+    if len(texts) < 10 or not (unknown := getattr(tokenizer, "unk_token", None)):
+        return
+    pieces = [tokenizer.tokenize(text[:500]) for text in texts[:: len(texts) // 200 + 1]]
+    if (share := sum(3 * some.count(unknown) > len(some) for some in pieces) / len(pieces)) > 0.5:
+        raise Refusal(
+            f"{name} cannot read these texts: in {share:.0%} of them, over a third of the pieces "
+            "are unknown to it. For many languages, use the encoder "
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, or the pretrained model "
+            "google-bert/bert-base-multilingual-cased."
+        )
 
 
 def load_tokenizer(name: str) -> PreTrainedTokenizerBase:

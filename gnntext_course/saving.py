@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import shutil
+import warnings
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -22,7 +24,7 @@ from torch import nn
 
 from gnntext_course import pretrained
 from gnntext_course._util.errors import Refusal, Unavailable
-from gnntext_course._util.writing import check_folder, write_whole
+from gnntext_course._util.writing import check_folder, dated, write_whole
 from gnntext_course.models import MODELS, make_classifier
 from gnntext_course.models.graphbert import Subgraphs
 from gnntext_course.models.shared.base import Splitter, TextClassifier
@@ -30,9 +32,20 @@ from gnntext_course.text import Vocabulary
 from gnntext_course.train import pick_device, seeded
 from gnntext_course.vectors import WordVectors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # How a model behaved before it had these settings. A file that lacks them is from then.
 _BEFORE = {"texting": {"message_weights": True, "edge_dropout": 0.0}}
+# The arrays with an entry for each word, and the axis of those. The words come first on that axis,
+# or last where it starts with the documents of a corpus graph.
+_WORDS_FIRST = dict.fromkeys(
+    ["model_.coef_", "text_model_.coef_", "components_", "word_scores_"], 1
+)
+_WORDS_FIRST |= dict.fromkeys(
+    """tfidf_.idf_ idf_ hashes_ is_pair_ word_degrees_ word_embeddings_ W_ table_.weight shortcut_.W
+    network_.bag.W network_.0.W network_.W0.W network_.embed.W network_.shortcut.W""".split(),  # noqa: SIM905
+    0,
+)
+_WORDS_LAST = ["network_.W0", "embeddings_", "logits_"]
 # The only objects that a file can ask for, and their parts.
 _OBJECTS: dict[str, tuple[type, str]] = {
     "vocabulary": (Vocabulary, "words"),
@@ -119,6 +132,44 @@ def _decode(value: object, arrays: dict[str, np.ndarray]) -> Any:
     return _rebuild(kind, {key: _decode(part, arrays) for key, part in content.items()})
 
 
+def _sorted_words(value: Any) -> Any:
+    """Words are numbered in order of first use, which would spell out the first training texts."""
+    if isinstance(value, Vocabulary):
+        return Vocabulary([sorted(value.words, key=str)])
+    if isinstance(value, WordVectors) and value.name == "pmi":
+        order = np.argsort(np.array(value.words, object))
+        return WordVectors(value.name, [value.words[k] for k in order], value.matrix[order])
+    return value
+
+
+def _renumber(model: TextClassifier, arrays: dict[str, np.ndarray]) -> None:
+    """Move all that a word has in the arrays to its place among the sorted words."""
+    if getattr(model, "features", "tfidf") == "encoder":
+        return
+    (order,) = model.vocabulary_.encode([_sorted_words(model.vocabulary_).words])
+    for name, array in list(arrays.items()):
+        if name in _WORDS_LAST:
+            array[-len(order) :] = array[-len(order) :][order]
+        elif name in _WORDS_FIRST and not (name == "model_.coef_" and "components_" in arrays):
+            rows = array.swapaxes(0, _WORDS_FIRST[name])
+            rows[: len(order)] = rows[order]
+        elif name.endswith(("X_.indices", "X.indices")):  # the documents' own features
+            parts = [name.replace("indices", part) for part in ("data", "indices", "indptr")]
+            words = array < len(order)
+            array[words] = np.argsort(order)[array[words]]
+            (X := sparse.csr_array(tuple(arrays[part] for part in parts))).sort_indices()
+            arrays |= zip(parts, (X.data, X.indices, X.indptr), strict=True)
+
+
+def _keep_earlier(folder: Path, weights: Path) -> None:
+    earlier = [*folder.glob("weights-*.safetensors")]
+    if (folder / "model.json").exists() and weights not in earlier:
+        (kept := dated(folder.resolve())).mkdir()
+        for path in [*earlier, folder / "model.json"]:
+            shutil.copy2(path, kept)
+        warnings.warn(f"The earlier model in {folder} is kept in {kept}.", stacklevel=3)
+
+
 def _digest(content: dict[str, Any], weights: bytes) -> str:
     digest = hashlib.sha256(weights)
     digest.update(json.dumps(content, sort_keys=True).encode())
@@ -131,8 +182,8 @@ def prepare_folder(folder: Path) -> None:
         raise FileExistsError(f"{folder} has a model.json that is not ours. Choose another folder.")
 
 
-def save(model: TextClassifier, folder: str | PathLike[str]) -> None:
-    """Save a fitted classifier. An earlier one in the folder stays whole until this one is."""
+def save(model: TextClassifier, folder: str | PathLike[str], overwrite: bool = False) -> None:
+    """Save a fitted classifier. An earlier one is kept beside the folder, unless ``overwrite``."""
     names = [name for name, entry in MODELS.items() if entry.classifier == type(model).__name__]
     if not names or type(make_classifier(names[0])) is not type(model):
         raise TypeError(f"Only the package's own classifiers can be saved, not {type(model)}.")
@@ -149,14 +200,17 @@ def save(model: TextClassifier, folder: str | PathLike[str]) -> None:
         "model": names[0],
         "transductive": model.transductive,
         "own_tokenizer": own_tokenizer,
-        "settings": {key: _encode(value, key, arrays) for key, value in settings.items()},
-        "state": {key: _encode(value, key, arrays) for key, value in state.items()},
+        "settings": {key: _encode(_sorted_words(v), key, arrays) for key, v in settings.items()},
+        "state": {key: _encode(_sorted_words(v), key, arrays) for key, v in state.items()},
     }
+    _renumber(model, arrays)
     weights, folder = safetensors.numpy.save(arrays), Path(folder).expanduser()
     digest = _digest(content, weights)
     path = folder / f"weights-{digest[:16]}.safetensors"
     prepare_folder(folder)
     with _lock(folder):  # or one save could delete the weights that another has just written
+        if not overwrite:
+            _keep_earlier(folder, path)
         write_whole(path, weights)
         write_whole(folder / "model.json", json.dumps({"sha256": digest} | content).encode())
         for old in set(folder.glob("weights-" + "[0-9a-f]" * 16 + ".safetensors*")) - {path}:
@@ -172,8 +226,6 @@ def _lock(folder: Path) -> FileLock:
 
 def _read(folder: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The content of model.json and the arrays, if they match their hash."""
-    if not (folder / "model.json").is_file():
-        raise FileNotFoundError(f"{folder} is not a saved model: it has no model.json.")
     damaged = f"The model in {folder} is damaged or incomplete. Copy it or train it again."
     try:
         content = json.loads((folder / "model.json").read_bytes())
@@ -190,13 +242,24 @@ def _read(folder: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     return content, safetensors.numpy.load(weights)
 
 
+def _from_format_1(model: Any, name: str) -> None:
+    """Give a model what it would have been saved with today, so that it answers as it did."""
+    if name == "fasttext":  # it hashed a word's number
+        model.hashes_ = np.arange(len(model.vocabulary_))
+    if "adjacency_" in vars(model):  # a text with no link hears the documents most like it
+        model.text_model_ = None
+
+
 def load(
     folder: str | PathLike[str], *, tokenizer: Splitter | str | None = None, device: str = "auto"
 ) -> Any:
     """A saved classifier, on ``device``. If it had a ``tokenizer`` of your own, pass it again."""
     folder = Path(folder).expanduser()
     pick_device(device)
-    content, arrays = _read(folder)
+    if not (folder / "model.json").is_file():
+        raise FileNotFoundError(f"{folder} is not a saved model: it has no model.json.")
+    with _lock(folder):
+        content, arrays = _read(folder)
     if content["own_tokenizer"] and tokenizer is None:
         raise Refusal(f"{folder} needs its own tokenizer. In Python: load(folder, tokenizer=...)")
     if tokenizer and not (content["own_tokenizer"] or content["settings"]["tokenizer"]):
@@ -212,6 +275,8 @@ def load(
     vars(model).update({key: _decode(value, arrays) for key, value in content["state"].items()})
     if isinstance(settings.get("vectors"), WordVectors):
         model.vectors_ = settings["vectors"]
+    if content["format_version"] == 1:
+        _from_format_1(model, content["model"])
     trained = {name: part for name, part in vars(model).items() if isinstance(part, dict)}
     with seeded(0):  # leaves the caller's random numbers as they were
         model._build()

@@ -13,6 +13,7 @@ Tokens = Sequence[str]
 
 # These scripts put no spaces between words, so each character is a token.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 _TOKEN = regex.compile(
     rf"n't\b|[\p{{L}}\p{{N}}--[{_UNSPACED}]][\w--[{_UNSPACED}]]*"
     rf"|[\p{{L}}\p{{N}}]\p{{M}}*|\p{{Extended_Pictographic}}",
@@ -28,6 +29,12 @@ def tokenize(text: str) -> list[str]:
     """
     text = unicodedata.normalize("NFKC", text).lower()
     return _TOKEN.findall(text.replace("’", "'").replace("n't", " n't"))
+
+
+def is_unspaced(tokens: Tokens) -> bool:
+    """Whether most of a text's first tokens are characters of a script that has no spaces."""
+    opening = "".join(tokens[:20])
+    return not opening.isascii() and 2 * len(_CHARACTER.findall(opening)) > len(tokens[:20])
 
 
 def _unpunctuated(text: str) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util.errors import Caution, Refusal
 from gnntext_course.data import load_corpus
 from gnntext_course.graphs.corpus import positive_pmi
 from gnntext_course.text import Tokens, Vocabulary, tokenize
@@ -40,7 +40,7 @@ class WordVectors:
         coverage = float(np.mean(rows >= 0)) if len(rows) else 1.0
         if coverage < 0.5:
             message = f"The vectors {self.name} cover only {coverage:.0%} of {len(rows):,} words."
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, Caution, stacklevel=2)
         return self.matrix[rows] * (rows >= 0)[:, None], coverage
 
     def nearest(self, word: str, count: int = 5) -> list[str]:
@@ -93,7 +93,7 @@ def load_vectors(source: str | PathLike[str] | WordVectors) -> WordVectors:
 @lru_cache(maxsize=2)
 def _named(name: str) -> WordVectors:
     if name == "imdb":
-        documents = [tokenize(text) for text in load_corpus("imdb").split()[0].texts]
+        documents = [tokenize(text) for text in load_corpus("course:imdb").split()[0].texts]
         return pmi_vectors(documents, min_count=10, name=name)
     return _spacy(name) if name.startswith("spacy:") else _glove(name)
 

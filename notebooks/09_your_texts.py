@@ -156,7 +156,7 @@ for name, value in facts.items():
 # |---|---|
 # | `text column`, `tokens` | Are these the texts, and not their titles or ids? |
 # | `classes` | What does guessing the largest class score? Is a tiny class a misspelling? |
-# | `duplicates` | Are there copies? Exact ones stay on one side of the split, but near ones can leak across |
+# | `duplicates`, `groups` | How many texts are copies or near copies of another? |
 # | `split` | Is the test set large enough to answer your question? |
 #
 # If the file was misread, say what you meant. In Python these are arguments of `load_corpus`.
@@ -179,12 +179,62 @@ for name, value in facts.items():
 # So this file will usually show a gap of ten points, and will almost never show a gap of two. **If
 # small gaps matter to you, label more texts before you compare.**
 #
+# ## Texts that depend on one another
+#
+# That estimate assumed that each test text is new evidence. Real files hold retweets, templates and
+# many posts by one author. If a test text has a twin among the training texts, a model can score by
+# remembering the twin. To see how much that matters, we let someone repeat each of 600 reviews with a remark
+# in front. We then split the rows at random, as most tutorials do, and again by the default.
+
+# %% name="copies" tags=["nbval-ignore-output"]
+from sklearn.model_selection import train_test_split
+
+some = load_corpus("reviews").sample(600)
+texts, labels = some.texts + [f"So true: {text}" for text in some.texts], some.labels * 2
+
+fit, held, fit_labels, held_labels = train_test_split(texts, labels, test_size=0.2, random_state=0)
+at_random = make_classifier("svm").fit(fit, fit_labels).score(held, held_labels)
+by_default = compare(load_corpus(texts, labels), ["svm"], seeds=1)[0]["accuracy"]
+assert at_random > 0.85 and by_default < 0.75
+print(f"Rows split at random: {at_random:.0%}\nNear copies kept together: {by_default:.0%}")
+
+# %% [markdown]
+# The repeats hold nothing new, so the whole difference is a leak. The default split removes it by
+# putting each text in a **group** with its **near copies**. Two texts are near copies if half of the shorter one's runs of
+# five tokens are also in the other. A group stays on one side of the test set, and of every split that a
+# model makes for validation. The intervals then draw whole groups, because 100 copies of a text are no more evidence than one.
+#
+# No rule on the texts alone can find every dependence. In the next file each of 120 authors writes ten
+# different reviews, holds to one opinion, and signs with a nickname. A model can learn the nicknames, and
+# that is of no use on a new author. Only you know that the column `author` matters, so you must name it.
+
+# %% name="authors" tags=["nbval-ignore-output"]
+some = load_corpus("reviews").sample(1200)
+posts = pd.DataFrame({"text": some.texts, "label": some.labels}).sort_values("label", kind="stable")
+posts["author"] = [f"fan{row // 10}" for row in range(1200)]
+posts["text"] += " " + posts["author"]
+
+known, new = (
+    compare(load_corpus(posts, group_column=column), ["svm"], seeds=1)[0]["accuracy"]
+    for column in [None, "author"]
+)
+assert known > 0.9 and new < 0.78
+print(f"Authors on both sides: {known:.0%}\nEach author on one side: {new:.0%}")
+
+# %% [markdown]
+# In the command, that is `--group-column author`. If your model will meet the future, add
+# `--time-column date`, which tests on the latest fifth of the rows. If you give a split of your own, a test text
+# whose group has a training text is left out of the score, and the verdict counts those.
+#
+# The benchmarks have near copies too, and we keep their splits so that our scores compare with the papers'.
+# WORTH
+#
 # ## Compare
 #
 # We enter five models. Two have no graph: the SVM, and naive Bayes on words and pairs of words.
 # Against them stand TextGCN in both settings, and DADGNN, which has a graph for each document. All
 # get the same split, three seeds and their default settings. If you name no models, `compare` takes
-# a few more, and on a file with unlabelled rows it adds `lsa` and `selftrain` from chapter 8.
+# a few more, among them `svm-ngrams`, which also counts pairs of words and parts of words. On a file with unlabelled rows it adds `lsa` and `selftrain` from chapter 8.
 #
 # Beside accuracy, the table gives **macro-F1**. Take one class. Its texts are *hits* if the model
 # finds them, and *misses* if not. Other texts that the model puts in this class are *false alarms*.
@@ -244,18 +294,23 @@ show("The accuracy of each seed of the five models, with a bar at each model's m
 # | The text was not needed | Your links alone give the class. Check that they were not made from the labels |
 # | No graph model was run, or none without a graph | Add the missing kind |
 # | No winner | No model beats guessing. Check the columns and the labels, and get more of them |
-# | No verdict | There are under 20 test texts. Use folds |
+# | No verdict | There are under 20 test texts, or groups of them. Use folds |
+#
+# A line that starts with `Caution` names something other than the models that could have decided the result,
+# such as texts that hold their own labels. Deal with that first.
 #
 # A transductive model's score counts only if you will have the texts in hand when you train. If
 # they arrive later, read the inductive rows alone.
 #
 # ### Small or uneven data
 #
-# These options suit the comparison to your data. In Python they are arguments of `compare`.
+# If one class has three quarters of the texts, a model that never names the others has a high accuracy.
+# `compare` then judges by macro-F1, and weighs the classes so that each counts as much in training.
+# These options suit the comparison to other data. In Python they are arguments of `compare`.
 #
 # | If | In Python | In the command |
 # |---|---|---|
-# | One class is much larger, so that accuracy misleads | `metric="macro_f1"` | `--metric macro_f1` |
+# | Small classes matter as much as large ones | `metric="macro_f1"` | `--metric macro_f1` |
 # | The models neglect a small class | `settings={"class_weight": "balanced"}` | `--set class_weight=balanced` |
 # | A fifth of the texts is too few to test on | `folds=5` | `--folds 5` |
 # | You wonder whether more labels would help | `labels_per_class=[20, 100, None]` | `--labels-per-class 20,100,all` |
@@ -389,7 +444,7 @@ right = {
     for name, found in runs.groupby("model")
 }
 gaps = differences(right, "svm")
-assert len(gaps) == 6 and not gaps["distinguishable"].any() and gaps["high"].max() < 1.5
+assert len(gaps) == 7 and not gaps["distinguishable"].any() and gaps["high"].max() < 1.5
 assert runs["accuracy"].min() > 0.85 and set(runs["test"]) == {2397}
 gaps = gaps.apply(
     lambda row: "{difference:+z.1f} ({low:+z.1f} to {high:+z.1f})".format(**row), axis=1
@@ -539,9 +594,8 @@ dict(zip(new, model.predict(new).tolist(), strict=True))
 # ## Pitfalls
 #
 # - **Not looking at the file.** A wrong column or a misspelt class gives a score, and no error.
-# - **A random split of texts that are not independent.** If one author, thread or product is on
-#   both sides, the score is too high. If the model will meet the future, test on the latest texts.
-#   Mark each row `train` or `test` in a column named `split`, which both Python and the command read.
+# - **Groups that the texts do not show.** Near copies are found for you. An author, a thread or a
+#   product is not, so name its column.
 # - **Running until something wins.** Holm's method covers the models of one comparison. It does not
 #   cover the ten comparisons that you tried before it.
 # - **Accuracy on unequal classes.** Compare it with the largest class's share, and read macro-F1.
@@ -550,7 +604,7 @@ dict(zip(new, model.predict(new).tolist(), strict=True))
 #
 # ## Summary
 #
-# 1. Check how the file was read, and work out what gap its test set can show.
+# 1. Check how the file was read, name its groups, and work out what gap its test set can show.
 # 2. Compare with a linear SVM, on one split, with equal tuning and paired intervals.
 # 3. If a graph model wins, remove and rewire its edges, and try a baseline that counts pairs of
 #    words.

@@ -150,6 +150,21 @@ web facebook-pages --labels-per-class 20,all
 web wisconsin --folds 5
 web texas --folds 5
 
+# The strongest rival with no graph and no pre-training, wherever the SVM is run.
+ngrams() { run "$@" --models svm-ngrams; }
+for corpus in MR R8 Ohsumed R52 20NG; do
+    ngrams $corpus --seeds 2  # the seed changes only its calibration
+    ngrams $corpus --seeds 5 --labels-per-class 5,20
+done
+for share in 0.01 0.05 0.2; do
+    ngrams MR --seeds 3 --label-share $share
+    ngrams R8 --seeds 3 --label-share $share
+done
+ngrams cora-text --seeds 5 --labels-per-class 5,20,all
+ngrams facebook-pages --seeds 5 --labels-per-class 20,all
+ngrams wisconsin --seeds 5 --folds 5
+ngrams texas --seeds 5 --folds 5
+
 # Chapter 10: SGC, and naive Bayes.
 for corpus in MR R8 Ohsumed R52 20NG; do
     run $corpus --models nb --seeds 2  # it draws no random number

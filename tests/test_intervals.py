@@ -47,6 +47,29 @@ def simulate_answers(rng, shares, seeds, documents):
     return dict(zip("01", (shared + own).argmax(axis=-1), strict=True)), truth
 
 
+def simulate_groups(rng, count, spread, seeds):
+    """Two equally good models. A group is easy or hard as a whole, for both and for each."""
+    groups, runs = (
+        np.repeat(range(count), np.ceil(rng.lognormal(1.5, spread, count)).astype(int)),
+        {},
+    )
+    shared = rng.normal(size=count)[groups] * 0.5**0.5
+    for name in "01":
+        own = rng.normal(size=count)[groups] * 0.4**0.5
+        luck = rng.normal(size=(seeds, len(groups))) * 0.1**0.5
+        runs[name] = shared + own + luck < stats.norm.ppf(0.76)
+    return runs, groups
+
+
+@pytest.mark.slow
+def test_groups_must_be_drawn_whole():
+    rng = np.random.default_rng(0)
+    trials = [simulate_groups(rng, 30, 1, 3) for _ in range(300)]
+    naive = [differences(runs, "0", 100)["p"].item() < 0.05 for runs, _ in trials]
+    ours = [differences(runs, "0", 100, groups=g)["p"].item() < 0.05 for runs, g in trials]
+    assert np.mean(ours) <= 0.05 and np.mean(naive) > 0.3
+
+
 def simulate_folds(rng, folds, documents, signal):
     """Two nearest-centroid classifiers, really trained on each fold, on equally good features."""
     y, fold, runs = np.arange(documents) % 2, np.arange(documents) // 2 % folds, {}

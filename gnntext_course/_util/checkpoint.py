@@ -21,6 +21,7 @@ class Checkpoint:
 
     path: Path
     schedule: LRScheduler
+    fit: str  # a hash of the data and the settings
 
     def save(self, model: nn.Module, optimizers: Sequence[Optimizer], progress: dict) -> None:
         device = next(model.parameters()).device
@@ -31,6 +32,7 @@ class Checkpoint:
             "random": torch.get_rng_state(),
             "gpu_random": torch.cuda.get_rng_state(device) if device.type == "cuda" else None,
             "progress": progress,
+            "fit": self.fit,
         }
         torch.save(state, content := io.BytesIO())
         write_whole(self.path, content.getvalue())
@@ -43,6 +45,8 @@ class Checkpoint:
             state = torch.load(self.path, "cpu", weights_only=True)  # tensors and numbers alone
         except Exception as error:  # PyTorch has many ways to say that a file is damaged
             raise Refusal(f"{self.path} is damaged. Delete it, and run again.") from error
+        if state.get("fit") != self.fit:
+            raise Refusal(f"{self.path} is of other data or settings. Delete it, or name another.")
         model.load_state_dict(state["model"])
         for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from gnntext_course._util.errors import Refusal
-from gnntext_course._util.writing import write_whole
+from gnntext_course._util.writing import write_output
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx", ".md", ".tex")
 _LATEX = {c: rf"\{c}" for c in "&%$#_{}"} | {"±": r"$\pm$", "[": "{[}", "*": "{*}"}
@@ -78,7 +78,7 @@ def _for_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&$~:@]", r"\\\g<0>", text)
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path, overwrite: bool = False) -> None:
     """The suffix chooses the format. A byte-order mark tells Excel that a CSV file is UTF-8."""
     match path.suffix.lower():
         case ".xlsx":
@@ -94,5 +94,4 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
             content = text.encode("utf-8-sig", errors="replace")
         case _:
             raise Refusal(f"{path.name} must end in one of {', '.join(TABLE_SUFFIXES)}.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+    write_output(path, content, overwrite)

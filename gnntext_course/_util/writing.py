@@ -2,7 +2,11 @@
 
 import os
 import secrets
+import shutil
+import warnings
 from collections.abc import Iterable
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -20,6 +24,22 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def dated(path: Path) -> Path:
+    """The name under which a file or a folder is kept before it is replaced."""
+    stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
+    names = (f"{stem}-before-{datetime.now():%Y%m%d-%H%M%S}{f'-{n}' * (n > 1)}" for n in count(1))
+    return next(new for name in names if not (new := path.with_name(name + suffix)).exists())
+
+
+def write_output(path: Path, content: bytes, overwrite: bool = False) -> None:
+    """Write a file that the user named. An earlier one is kept beside it, unless ``overwrite``."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() and not overwrite and path.read_bytes() != content:
+        kept = shutil.copy2(path, dated(path))
+        warnings.warn(f"The earlier {path.name} is kept as {kept}.", stacklevel=3)
+    write_whole(path, content)
 
 
 def check_folder(folder: Path) -> None:

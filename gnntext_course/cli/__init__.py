@@ -1,6 +1,7 @@
 """The `gnntext` command. Each part imports PyTorch itself, so that --help need not wait for it."""
 
 import json
+import signal
 import sys
 import warnings
 from pathlib import Path
@@ -90,6 +91,7 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_: f"Warning: {message}\n"  # type: ignore[misc,assignment]
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     pd.set_option("mode.string_storage", "python")  # Arrow's strings refuse half an emoji
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers end too
     arguments = [word for word in sys.argv[1:] if word != "--debug"]  # it may stand anywhere
     try:
         status = app(arguments or ["--help"], prog_name="gnntext", standalone_mode=False)

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from gnntext_course._util.writing import write_whole
+from gnntext_course._util.writing import write_output
 from gnntext_course.cli.options import (
     Json,
+    Overwrite,
     Searches,
     Settings,
     Source,
     check_output,
-    parse_search,
+    parse_searches,
     parse_setting,
     reads_corpus,
     say_columns,
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 @reads_corpus
 def compare_command(
-    corpus: Source = "reviews",
+    corpus: Source = "course:reviews",
     models: Annotated[str | None, Option(help=f"From {', '.join(MODELS)}.")] = None,
     seeds: Annotated[int, Option(help="Runs of each model.")] = 3,
     out: Annotated[Path, Option(file_okay=False, help="For the records and the plot.")] = Path(
@@ -40,7 +41,7 @@ def compare_command(
     ),
     assignments: Settings = None,
     controls: Annotated[bool, Option("--controls", help="Also remove and rewire edges.")] = False,
-    metric: Annotated[str, Option(help="accuracy or macro_f1.")] = "accuracy",
+    metric: Annotated[str | None, Option(help="accuracy, or for uneven classes macro_f1.")] = None,
     folds: Annotated[int | None, Option(help="Cross-validate, for a small corpus.")] = None,
     labels_per_class: Annotated[str, Option(help="Counts to try, such as 5,20,all.")] = "all",
     export: Annotated[list[Path] | None, Option(help="A csv, xlsx, md or tex table.")] = None,
@@ -52,6 +53,7 @@ def compare_command(
     inductive: Annotated[bool, Option("--inductive", help="Hide test texts in training.")] = False,
     baseline: Annotated[str | None, Option(help="The model to measure against.")] = None,
     plot: Annotated[Path | None, Option(help="A pdf, svg or png file for the plot.")] = None,
+    overwrite: Overwrite = False,
     **reading: Any,
 ) -> None:
     """Train several models on the same split of a corpus, and compare them."""
@@ -73,7 +75,7 @@ def compare_command(
         seeds,
         settings=settings,
         controls=controls,
-        metric=metric.lower().replace("-", "_"),
+        metric=metric and metric.lower().replace("-", "_"),
         folds=folds,
         label_share=label_share,
         labels_per_class=counts,
@@ -81,7 +83,7 @@ def compare_command(
         resume=resume,
         on_run=_report,
         n_jobs=int(jobs) if jobs.removeprefix("-").isdecimal() else jobs,
-        search=dict(map(parse_search, searches or [])),
+        search=parse_searches(searches or []),
         inductive=inductive,
         baseline=baseline and baseline.lower(),
     )
@@ -90,10 +92,9 @@ def compare_command(
     if as_json:
         print(json.dumps(records, indent=1))
     for path in export or []:
-        records.export(path)
+        records.export(path, overwrite)
     if plot:
-        plot.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(plot, _drawn(records, plot.suffix[1:].lower()))
+        write_output(plot, _drawn(records, plot.suffix[1:].lower()), overwrite)
     print(f"The records and {_save_plot(records, out).name} are in {out}", file=sys.stderr)
 
 

@@ -35,6 +35,7 @@ LinksFile = Annotated[
 ]
 LinkColumns = Annotated[str | None, Option(help="The links' ends, such as citing,cited or 1,2-")]
 NumberFrom = Annotated[int | None, Option(help="Take row numbers for ids, from 0 or from 1.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Keep no copy of a replaced output.")]
 Json = Annotated[bool, Option("--json", help="Print JSON alone.")]
 
 
@@ -43,6 +44,10 @@ def _reading(
     text_column: Texts = None,
     label_column: Column = None,
     split_column: Column = None,
+    group_column: Annotated[
+        str | None, Option(help="Rows with one value stay on one side.")
+    ] = None,
+    time_column: Annotated[str | None, Option(help="Test on the latest fifth.")] = None,
     whole_labels: Annotated[bool, Option("--whole-labels", help='"a,b" is one label.')] = False,
     links: LinksFile = None,
     id_column: Column = None,
@@ -72,11 +77,15 @@ def parse_setting(assignment: str) -> tuple[str, object]:
     return name, value
 
 
-def parse_search(assignment: str) -> tuple[str, list[object]]:
-    name, _, values = assignment.partition("=")
-    if not values:
-        raise Refusal(f"--search takes NAME=A,B,..., not {assignment!r}.")
-    return name, [parse_setting(f"{name}={value.strip()}")[1] for value in values.split(",")]
+def parse_searches(assignments: Iterable[str]) -> dict[str, list[object]]:
+    """A setting that is named twice gets all the values."""
+    grid: dict[str, list[object]] = {}
+    for name, _, values in (assignment.partition("=") for assignment in assignments):
+        if not values:
+            raise Refusal(f"--search takes NAME=A,B,..., not {name!r}.")
+        found = [parse_setting(f"{name}={value.strip()}")[1] for value in values.split(",")]
+        grid[name] = grid.get(name, []) + [v for v in found if v not in grid.get(name, [])]
+    return grid
 
 
 def check_output(

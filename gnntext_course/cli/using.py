@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +10,7 @@ import pandas as pd
 from typer import Argument, Option
 
 from gnntext_course._util.errors import Refusal
+from gnntext_course._util.scores import macro_f1
 from gnntext_course._util.tables import to_csv, write_table
 from gnntext_course.cli.options import (
     Column,
@@ -18,22 +18,24 @@ from gnntext_course.cli.options import (
     LinkColumns,
     LinksFile,
     NumberFrom,
+    Overwrite,
     Searches,
     Settings,
     Sheet,
     Source,
     Texts,
     check_output,
-    parse_search,
+    parse_searches,
     parse_setting,
     reads_corpus,
     say_columns,
 )
-from gnntext_course.data import load_corpus
+from gnntext_course.data import Corpus, load_corpus
+from gnntext_course.data.groups import numbered
 from gnntext_course.data.reading.ids import links_beside, row_ids
 from gnntext_course.data.reading.links import links_of_new
 from gnntext_course.data.reading.table import Table
-from gnntext_course.data.report import check_split
+from gnntext_course.data.report import cautions, is_uneven
 from gnntext_course.models import MODELS, make_classifier
 from gnntext_course.presets import preset
 
@@ -52,43 +54,75 @@ def train_command(
     answers: Annotated[Path | None, Option(help="A table for the rows with no label.")] = None,
     assignments: Settings = None,
     searches: Searches = None,
+    overwrite: Overwrite = False,
     **reading: Any,
 ) -> None:
     """Train one model on every row that is not marked as a test row, and save it."""
     name = (model or ("docsage" if reading["links"] else "svm")).lower()
     changes = dict(parse_setting(one.removeprefix(f"{name}.")) for one in assignments or [])
-    grid = dict(parse_search(one.removeprefix(f"{name}.")) for one in searches or [])
+    grid = parse_searches(one.removeprefix(f"{name}.") for one in searches or [])
     check_output(answers, [corpus, reading["links"], reading["test"], *changes.values()])
     data = load_corpus(corpus, **reading)
+
+    from sklearn.base import clone
 
     from gnntext_course.compare import fitting, tune
     from gnntext_course.saving import prepare_folder, save
 
     settings = {"random_state": seed} | preset(name, data.benchmark) | changes
     classifier = make_classifier(name, **settings)
+    if both := sorted(changes.keys() & grid.keys()):
+        raise Refusal(f"{both[0]} is both set and searched. Choose one of the two.")
     prepare_folder(out)
-    check_split(data)
+    for line in cautions(data, folded=not data.has_test):
+        warnings.warn(line, stacklevel=1)
     if data.links is not None and not fitting.takes_links(classifier):
         warnings.warn(f"{name} does not read the links. Try --model docsage.", stacklevel=1)
-    everything, test = data.split(transductive=True) if data.is_test else (data, None)
+    everything, test = data.with_test(np.zeros(len(data), bool)), None
+    if data.has_test:
+        everything, test = data.without_leaks().split(transductive=True)
     train = fitting.without_last(everything, len(test or ()))
+    if uneven := is_uneven(train):
+        classifier.set_params(**fitting.balanced(classifier, but=[*changes, *grid]))
     if grid:
-        chosen = tune(classifier, grid, replace(train, is_test=None))
+        chosen = tune(classifier, grid, train, metric="macro_f1" if uneven else "accuracy")
         classifier.set_params(**chosen)
         print("Chose", ", ".join(f"{key}={value}" for key, value in chosen.items()))
     fitting.fit(classifier, train)
     classifier.text_column_ = data.source["text_column"] if data.source.get("header") else ""
-    save(classifier, out)
+    save(classifier, out, overwrite)
     say_columns(data)
-    print(f"Saved {name}, trained on {len(train):,} texts, in {out}")
+    weighed = ", with balanced classes" * (classifier.class_weight == "balanced")
+    print(f"Saved {name}, trained on {len(train):,} texts{weighed}, in {out}")
     if answers:
-        rows = {"id": train.ids[len(train) :]} if train.ids else {}
-        labels, confidence = fitting.known_answers(classifier, train.unlabeled)
-        table = pd.DataFrame(rows | {"text": train.unlabeled, "prediction": labels})
-        write_table(table.assign(probability=confidence.astype(float).round(4)), answers)
+        _write_answers(classifier, train, answers, overwrite)
     if test:
-        score = np.mean(fitting.arriving(classifier, everything, len(test))[0] == test.labels)
-        print(f"Accuracy on the {len(test):,} test texts, left out of training: {score:.2%}")
+        found = fitting.arriving(classifier, everything, len(test))[0]
+        _say_score(found, test, uneven, f"the {len(test):,} test texts, left out of training")
+    elif uneven and train.test_mask().any():
+        rest, test = train.split(transductive=True)
+        found, _ = fitting.fit_and_answer(clone(classifier), rest, len(test), inductive=True)
+        _say_score(found, test, uneven, f"{len(test):,} texts that a second fit left out")
+
+
+def _write_answers(model: "TextClassifier", train: Corpus, path: Path, overwrite: bool) -> None:
+    from gnntext_course.compare.fitting import known_answers
+
+    rows = {"id": train.ids[len(train) :]} if train.ids else {}
+    labels, confidence = known_answers(model, train.unlabeled)
+    table = pd.DataFrame(rows | {"text": train.unlabeled, "prediction": labels})
+    write_table(table.assign(probability=confidence.astype(float).round(4)), path, overwrite)
+
+
+def _say_score(answers: np.ndarray, test: Corpus, uneven: bool, which: str) -> None:
+    right = pd.Series(answers == test.labels)
+    if uneven or is_uneven(test):
+        numbers = numbered([*test.labels, *answers]).reshape(2, -1)
+        print(f"Macro-F1 on {which}: {macro_f1(*numbers):.2%}, with accuracy {right.mean():.2%}")
+    else:
+        print(f"Accuracy on {which}: {right.mean():.2%}")
+    for label, found in right.groupby(np.array(test.labels, object)):
+        print(f"  recall of {label!r}: {found.mean():.1%}, or {found.sum():,} of {len(found):,}")
 
 
 def _links_of(
@@ -108,7 +142,7 @@ def _links_of(
 def _top_words(model: Any, texts: pd.Series, linked: dict[str, list]) -> list[str]:
     if not hasattr(model, "explain"):
         raise Refusal("This model cannot explain its answers. Leave out --explain.")
-    found = model.explain_all(texts, **linked) if linked else map(model.explain, texts)
+    found = model.explain_all(texts, **linked)
     return [", ".join(explanation.top_words()) for explanation in found]
 
 
@@ -125,6 +159,7 @@ def predict_command(
     link_columns: LinkColumns = None,
     number_from: NumberFrom = None,
     explain: Annotated[bool, Option("--explain", help="Add each text's top words.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Add a prediction and its probability to each row, and print the rows as CSV."""
     check_output(out, [file, folder, links])
@@ -137,6 +172,7 @@ def predict_command(
         file, text_column, **how, labelled=False, expected=vars(model).get("text_column_")
     )
     texts, rows = table.column("text"), table.cells.copy()
+    table.check_quotes(texts, None)
     linked = _links_of(model, table, links, link_columns, number_from) if links else {}
     P = model.predict_proba(texts, **linked)
     added = {"prediction": model.classes_[P.argmax(axis=1)]}
@@ -152,7 +188,7 @@ def predict_command(
     if out is None:
         sys.stdout.buffer.write(to_csv(rows).encode(errors="replace"))
     else:
-        write_table(rows, out)
+        write_table(rows, out, overwrite)
     told = f"Classified {len(rows):,} texts, from the column {table.facts['text_column']!r}."
     if linked:
         told += f" They had {len(linked['links']):,} links."

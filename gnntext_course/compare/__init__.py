@@ -10,28 +10,29 @@ from contextlib import closing
 from itertools import product
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util.errors import Caution, Refusal
 from gnntext_course._util.limits import check_limit
 from gnntext_course._util.writing import check_folder
 from gnntext_course.compare.entrants import Models, Rules, entrants
+from gnntext_course.compare.fitting import takes_links
 from gnntext_course.compare.jobs import check_jobs, finished
 from gnntext_course.compare.run import Run, task
 from gnntext_course.compare.search import Grid, tune
 from gnntext_course.comparison import Comparison
 from gnntext_course.data.corpus import Corpus
-from gnntext_course.data.report import check_balance, check_split, check_testable
+from gnntext_course.data.report import cautions, check_testable, is_uneven
 from gnntext_course.models import DEFAULT_MODELS, LINK_MODELS, SEMI_SUPERVISED
-from gnntext_course.results.identity import find_record, plain
+from gnntext_course.results.identity import digest, find_record, plain
 from gnntext_course.results.records import (
+    Header,
     Record,
     Split,
     is_whole,
     pack_truth,
-    unpack_answers,
-    unpack_truth,
     write_record,
 )
 
@@ -47,7 +48,7 @@ def compare(
     *,
     settings: Mapping[str, object] | None = None,
     controls: bool = False,
-    metric: str = "accuracy",
+    metric: str | None = None,
     folds: int | None = None,
     label_share: float = 1.0,
     labels_per_class: Counts = None,
@@ -62,7 +63,10 @@ def compare(
     """Run each model with seeds 0, 1, ... on ``corpus.split()``, and return a record per run.
 
     In a notebook the list shows itself as a table with a verdict, by the ``metric`` "accuracy" or
-    "macro_f1". ``models`` lists names, or maps names of your choice to names and to scikit-learn
+    "macro_f1". If one class has three quarters of the texts, the default is "macro_f1", and with it
+    the classes get balanced weights.
+
+    ``models`` lists names, or maps names of your choice to names and to scikit-learn
     classifiers of raw texts. Each of ``settings`` goes to the models that have it, or to one if it
     is written like "texting.window". ``controls`` also runs each graph model with its edges removed
     and rewired. With ``folds``, a run is a whole cross-validation.
@@ -83,36 +87,43 @@ def compare(
     check_jobs(n_jobs)
     counts = _counts(label_share, labels_per_class)
     models = models or default_models(corpus, few_labels=label_share < 1 or any(counts))
-    rules = Rules(settings or {}, search or {}, controls, inductive, metric, baseline)
+    parts, said = _parts(corpus, folds), cautions(corpus, folded=folds is not None)
+    train, test = (parts[0], parts[0]) if folds else parts[0].split()
+    metric = metric or ("macro_f1" if is_uneven(train) or is_uneven(test) else "accuracy")
+    balance = metric == "macro_f1" and is_uneven(train)
+    rules = Rules(settings or {}, search or {}, controls, inductive, metric, baseline, balance)
     field = entrants(models, rules, corpus)
     check_limit(len(counts) * len(field) * seeds, "runs in one comparison")
-    parts = [corpus] if folds is None else corpus.folds(folds)
-    comparison = _empty_comparison(corpus, folds, metric)
+    if corpus.links is not None and not any(takes_links(one.model) for one in field):
+        said.append("None of these models reads the links. Add docsgc or docsage.")
+    for line in said:
+        warnings.warn(line, Caution, stacklevel=2)
+    comparison = Comparison(train, test, metric, _test_links(parts[0], folds))
     comparison.baseline = baseline
     folder = None if out is None else Path(out).expanduser()
     if folder:
         check_folder(folder)
 
-    splits = [_split(corpus, parts, label_share, count) for count in counts]
-    truth = pack_truth(comparison._truth())
+    splits = [_split(parts, train, test, corpus.has_test, label_share, count) for count in counts]
+    shared: Any = {"truth": pack_truth(comparison._truth()), "metric": metric}
+    groups = None if test.group_numbers is None else pack_truth(test.group_numbers)
+    extras = {"groups": groups, "baseline": baseline, "cautions": said}
+    shared |= {name: value for name, value in extras.items() if value}
     records: dict[int, Record] = {}
     waiting: dict[int, Run] = {}
 
     def done(number: int, record: Record) -> None:
         records[number] = record
-        _check_answers(record)
         if on_run is not None:
             on_run(record)
 
     for number, (split, entrant, seed) in enumerate(product(splits, field, range(seeds))):
-        header = entrant.header(corpus.name, split.copy(), truth, seed)
+        header = entrant.header(corpus.name, split.copy(), seed) | shared
         path, saved = find_record(header, folder) if folder else (None, None)
-        if resume and saved and is_whole(merged := Record(**{**saved, **header}), metric):  # type: ignore[typeddict-item]
+        if resume and saved and is_whole(merged := _resumed(saved, header), metric):
             done(number, merged)
             continue
         waiting[number] = Run(header, entrant, parts, comparison.classes, path)
-        if not resume:
-            waiting[number].forget_epochs()
 
     with closing(finished(waiting, n_jobs)) as ended:
         for number, record in ended:
@@ -133,13 +144,13 @@ def default_models(corpus: Corpus, few_labels: bool) -> list[str]:
 
 
 def _check_arguments(
-    corpus: Corpus, models: Models | None, seeds: int, metric: str, share: float
+    corpus: Corpus, models: Models | None, seeds: int, metric: str | None, share: float
 ) -> None:
     if not isinstance(corpus, Corpus) or isinstance(models, str):
         raise TypeError("Pass a corpus from load_corpus, and a list or a dict of models.")
     if seeds < 1 or (models is not None and not models) or not 0 < share <= 1:
         raise Refusal("Give at least one model and one seed, and a label share in (0, 1].")
-    if metric not in ("accuracy", "macro_f1"):
+    if metric not in ("accuracy", "macro_f1", None):
         raise Refusal(f"metric must be 'accuracy' or 'macro_f1', not {metric!r}.")
 
 
@@ -154,30 +165,38 @@ def _counts(share: float, per_class: Counts) -> list[int | None]:
     return list(dict.fromkeys(counts))
 
 
-def _empty_comparison(corpus: Corpus, folds: int | None, metric: str) -> Comparison:
-    """With folds every document is trained on, and every document is tested."""
-    train, test = (corpus, corpus) if folds else corpus.split()
-    if not len(test):
+def _parts(corpus: Corpus, folds: int | None) -> list[Corpus]:
+    """The corpus with its test set marked, or one copy of it for each fold."""
+    if folds is not None:
+        return corpus.folds(folds)
+    if not corpus.test_mask().any():
         check_testable(corpus)
-    if not folds:
-        check_split(corpus)
-    if metric == "accuracy":
-        check_balance(test)
+    return [corpus.without_leaks()]
+
+
+def _test_links(corpus: Corpus, folds: int | None) -> np.ndarray | None:
+    """How many links each test document has. With folds, every document is tested."""
     if corpus.links is None:
-        return Comparison(train, test, metric)
+        return None
     links = np.bincount(np.unique(np.sort(corpus.links), axis=0).ravel(), minlength=len(corpus))
-    return Comparison(train, test, metric, links[: len(corpus)][corpus.test_mask() | bool(folds)])
+    return links[: len(corpus)][corpus.test_mask() | bool(folds)]
 
 
-def _split(corpus: Corpus, parts: list[Corpus], share: float, count: int | None) -> Split:
-    folded = len(parts) > 1
-    train, test = (corpus, corpus) if folded else corpus.split()
-    fingerprints = [train.fingerprint(), test.fingerprint()]
+def _resumed(saved: Record, header: Header) -> Record:
+    """What a run found, under today's header."""
+    found: Any = {k: v for k, v in saved.items() if k not in ("baseline", "cautions")}
+    return found | header
+
+
+def _split(
+    parts: list[Corpus], train: Corpus, test: Corpus, given: bool, share: float, count: int | None
+) -> Split:
+    corpus, fingerprints = parts[0], [train.fingerprint(), test.fingerprint()]
     if corpus.links is not None:  # links may cross the split
         fingerprints.append(corpus.fingerprint())
     labels = sum(len(task(part, 0, share, count)) for part in parts)  # as many with any seed
     split = Split(
-        standard=corpus.is_test is not None and not folded,
+        standard=given and len(parts) == 1,
         test=len(test),
         label_share=share,
         fingerprints=fingerprints,
@@ -185,14 +204,8 @@ def _split(corpus: Corpus, parts: list[Corpus], share: float, count: int | None)
     )
     if count:
         split["labels_per_class"] = count
-    if folded:
+    if len(parts) > 1:
         split["folds"] = len(parts)
+    if corpus.group_numbers is not None:
+        split["groups"] = digest(corpus.group_numbers.tolist())
     return split
-
-
-def _check_answers(run: Record) -> None:
-    blind = run["estimator"] in ("majority", "propagation") and run["edges"] == "none"
-    if blind or "mistakes" not in run:
-        return
-    if len(set(unpack_answers(run))) == 1 < len(set(unpack_truth(run))):
-        warnings.warn(f"{run['model']} predicts one class for every test text.", stacklevel=4)

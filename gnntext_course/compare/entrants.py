@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV
 
 from gnntext_course._util.errors import Refusal
-from gnntext_course.compare.fitting import is_transductive, takes_links
+from gnntext_course.compare.fitting import balanced, is_transductive, takes_links
 from gnntext_course.compare.search import Grid, check_grid
 from gnntext_course.data.corpus import Corpus
 from gnntext_course.intervals.controls import control_settings, controls_for
@@ -72,7 +72,7 @@ class Entrant:
         source = "links" if links and "neighbors" not in chosen else "neighbours"
         return f"rewired {source}" if "random" in chosen else source
 
-    def header(self, corpus: str, split: Split, truth: str, seed: int) -> Header:
+    def header(self, corpus: str, split: Split, seed: int) -> Header:
         # The device and the vectors have fields of their own, so they make no variant.
         shown = sorted(self.changes.keys() - {"device", "vectors"})
         variant = [f"{key}={plain(self.changes[key])}" for key in shown]
@@ -87,22 +87,25 @@ class Entrant:
         if self.grid:
             settings |= {key: f"{plain(list(v))} by {self.metric}" for key, v in self.grid.items()}
         transductive = is_transductive(self.model) and not self.inductive
-        return Header(
+        links = len(split["fingerprints"]) > 2
+        header = Header(
             format_version=FORMAT_VERSION,
             corpus=corpus,
             model=self.label,
             estimator=self.estimator,
             revision=self.revision,
             family=self.family,
-            edges=self.edges(links=len(split["fingerprints"]) > 2),
+            edges=self.edges(links),
             setting="transductive" if transductive else "inductive",
             hashes=self.hashes,
             variant=" ".join(variant),
             seed=seed,
             settings={key: plain(value) for key, value in settings.items()},
             split=split,
-            truth=truth,
         )
+        if self.inductive and links and isinstance(self.model, NodeClassifier):
+            header["arrival_revision"] = self.model.arrival_revision
+        return header
 
     def controls(self, links: bool) -> list["Entrant"]:
         settings = self.model.get_params()
@@ -132,6 +135,7 @@ class Rules:
     inductive: bool
     metric: str
     baseline: str | None
+    balance: bool  # whether the classes get balanced weights, where nothing else is said
 
 
 def _meant_for(label: str, model: BaseEstimator, settings: Mapping[str, T]) -> dict[str, T]:
@@ -163,6 +167,10 @@ def _entrant(label: str, given: str | BaseEstimator, rules: Rules, corpus: Corpu
         raise TypeError(f"{label} must be a name or a scikit-learn classifier: {given!r:.60}")
     changes = _meant_for(label, source, rules.settings)
     grid = {**grid, **_meant_for(label, source, rules.search)}
+    if both := sorted(changes.keys() & grid.keys()):
+        raise Refusal(f"{label}'s {both[0]} is both set and searched. Choose one of the two.")
+    if rules.balance:
+        changes = balanced(source, but=grid) | changes
     model = clone(source).set_params(**changes)
     check_settings(model)
     check_grid(model, grid)
@@ -171,7 +179,7 @@ def _entrant(label: str, given: str | BaseEstimator, rules: Rules, corpus: Corpu
     parts = [p for p in source.get_params().values() if isinstance(p, BaseEstimator)]  # as steps
     if corpus.links is not None and not takes_links(model) and any(map(takes_links, parts)):
         cure = "Pass that model itself, and tune it with search=."
-        warnings.warn(f"{label} hides the links from the model inside it. {cure}", stacklevel=4)
+        raise Refusal(f"{label} hides the links from the model inside it. {cure}")
     return Entrant(
         model,
         changes,
@@ -221,6 +229,4 @@ def entrants(models: Models, rules: Rules, corpus: Corpus) -> list[Entrant]:
         field += [entrant, *(entrant.controls(links) if rules.controls else [])]
     if unused := [key for key in [*rules.settings, *rules.search] if key not in used]:
         raise Refusal(f"None of {', '.join(models)} has the setting {', '.join(unused)}.")
-    if links and not any(takes_links(entrant.model) for entrant in field):
-        warnings.warn("None of these models reads the links. Add docsgc or docsage.", stacklevel=3)
     return field

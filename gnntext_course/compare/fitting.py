@@ -1,14 +1,17 @@
 """What a classifier is given of a corpus, and how it is asked for its answers."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV, StratifiedGroupKFold
 
 from gnntext_course._util.errors import Refusal
 from gnntext_course.data.corpus import Corpus
+from gnntext_course.models.linear import MajorityClassifier
 from gnntext_course.models.shared.base import TextClassifier
 
 Answers = tuple[np.ndarray, np.ndarray]  # a label for each text, and its probability or NaN
@@ -20,6 +23,14 @@ def is_transductive(model: BaseEstimator) -> bool:
 
 def takes_links(model: BaseEstimator) -> bool:
     return is_transductive(model) and "links" in signature(model.fit).parameters
+
+
+def balanced(model: BaseEstimator, but: Collection[str] = ()) -> dict[str, object]:
+    """The settings that weigh the classes evenly in a model, or in its steps, where none is set."""
+    if isinstance(model, MajorityClassifier):
+        return {}
+    unset = [key for key, value in model.get_params().items() if value is None and key not in but]
+    return {key: "balanced" for key in unset if key.split("__")[-1] == "class_weight"}
 
 
 def fit(model: BaseEstimator, task: Corpus, checkpoint: Path | None = None) -> np.ndarray | None:
@@ -34,6 +45,13 @@ def fit(model: BaseEstimator, task: Corpus, checkpoint: Path | None = None) -> n
         extra["unlabeled"] = task.unlabeled
     if takes_links(model) and task.links is not None:
         extra |= {"links": task.links} | ({"ids": task.ids} if "ids" in takes else {})
+    if (groups := task.group_numbers) is not None:
+        if isinstance(model, GridSearchCV | RandomizedSearchCV):
+            if isinstance(model.cv or 5, int):
+                model.set_params(cv=StratifiedGroupKFold(model.cv or 5))
+            extra["groups"] = groups
+        elif "groups" in takes:
+            extra["groups"] = groups
     if checkpoint and "checkpoint" in takes:
         extra["checkpoint"] = checkpoint
     try:

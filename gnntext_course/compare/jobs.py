@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Generator, Sequence
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 
 import joblib
@@ -72,9 +73,13 @@ def finished(runs: dict[int, Run], n_jobs: int | str) -> Generator[tuple[int, Re
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         ended = pool(joblib.delayed(_in_a_worker)(number, runs[number]) for number in order)
     with closing(ended), progress_bar(total=len(runs), desc="comparing", unit="run") as bar:
-        for number, record, warned in ended:
-            bar.clear()
-            for message, category in warned:
-                warnings.warn(message, category, stacklevel=3)
-            yield number, record
-            bar.update()
+        try:
+            for number, record, warned in ended:
+                bar.clear()
+                for message, category in warned:
+                    warnings.warn(message, category, stacklevel=3)
+                yield number, record
+                bar.update()
+        except BrokenProcessPool as error:
+            cure = "The finished runs are saved. Go on with --resume --jobs 1."
+            raise Refusal(f"A run was killed, perhaps for want of memory. {cure}") from error

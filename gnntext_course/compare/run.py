@@ -1,5 +1,7 @@
 """One run: fit a model with one seed, ask it about the test texts, and score its answers."""
 
+import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +10,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util.errors import Caution, Refusal
 from gnntext_course._util.scores import macro_f1
 from gnntext_course.compare.entrants import Entrant, seeded_copy
 from gnntext_course.compare.fitting import fit_and_answer, without_last
 from gnntext_course.compare.search import tune
-from gnntext_course.data.corpus import Corpus, hold_out, keep_per_class
+from gnntext_course.data.corpus import Corpus, keep_per_class
+from gnntext_course.data.groups import hold_out
 from gnntext_course.models.shared.base import TextClassifier
 from gnntext_course.results.cost import measure, versions
 from gnntext_course.results.identity import plain
@@ -36,8 +39,10 @@ def task(corpus: Corpus, seed: int, label_share: float, labels_per_class: int | 
     return train.hide(hold_out(train.labels, 1 - label_share, seed))
 
 
-def _training(model: BaseEstimator, searched: Iterable[str]) -> Training:
+def _training(model: BaseEstimator, searched: Iterable[str], cautions: list[str]) -> Training:
     facts = Training()
+    if cautions:  # the training texts and the test texts may each give one of a kind
+        facts["own_cautions"] = [*{re.sub(r"\d+", "", c): c for c in cautions[::-1]}.values()][::-1]
     if chosen := {name: plain(model.get_params()[name]) for name in searched}:
         facts["chosen"] = chosen
     fitted = vars(model) if isinstance(model, TextClassifier) else {}
@@ -84,18 +89,31 @@ class Run:
     def make(self) -> Record:
         truth = unpack_truth(self.header)
         answers, confidence = np.empty(len(truth), int), np.empty(len(truth))
-        with measure() as cost, seeded(self.header["seed"]):
+        listening = warnings.catch_warnings(record=True, action="always", category=Caution)
+        with listening as caught, measure() as cost, seeded(self.header["seed"]):
             for number, part in enumerate(self.parts):
                 rows = part.test_mask() if len(self.parts) > 1 else slice(None)
                 model, answers[rows], confidence[rows] = self._answers(number)
         if answers.min() < 0:
             raise Refusal(f"{self.entrant.label} predicts labels that the corpus does not have.")
+        blind = (
+            self.header["estimator"] in ("majority", "propagation")
+            and self.header["edges"] == "none"
+        )
+        said = [str(one.message) for one in caught if one.category is Caution]
+        for one in caught:
+            warnings.warn(one.message, stacklevel=2)
+        if len(set(answers)) == 1 < len(set(truth)) and not blind:
+            said.append("It predicts one class for every test text.")
+            warnings.warn(
+                f"{self.entrant.label} predicts one class for every test text.", stacklevel=2
+            )
         return {
             **self.header,
             "accuracy": float(np.mean(answers == truth)),
             "macro_f1": macro_f1(truth, answers),
             "parameters": plain(getattr(model, "n_parameters_", None)),
-            **_training(model, self.entrant.grid),
+            **_training(model, self.entrant.grid, said),
             **cost,
             "versions": versions(),
             "correct": pack_correct(answers == truth),

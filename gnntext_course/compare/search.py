@@ -1,7 +1,6 @@
 """Choosing a model's settings on validation data. A transductive model keeps its graph."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -34,12 +33,12 @@ def tune(
 ) -> dict[str, object]:
     """The best combination in a ``grid`` such as ``{"hops": [2, 4]}``. A tie goes to the first.
 
-    Each is scored on ``folds`` of the corpus's labels, less any that it marks as test labels. A
+    Each is scored on ``folds`` of the corpus's training labels, in whole groups. A
     transductive model still sees every text and link, and only a fold's labels are hidden.
     """
     check_grid(model, grid)
-    if corpus.is_test is not None:
-        corpus = replace(corpus.hide(corpus.test_mask()), is_test=None)
+    if corpus.is_test != []:  # it is not the training part of a split
+        corpus, _ = corpus.split(transductive=True)
     parts, labels = corpus.folds(folds), np.array(corpus.labels, object)
     classes, truth = np.unique(labels, return_inverse=True)
 

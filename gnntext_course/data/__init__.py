@@ -1,6 +1,5 @@
 """Labelled texts: embedded, downloaded by name, or the user's own."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -13,10 +12,12 @@ import pandas as pd
 from gnntext_course._util.errors import Refusal
 from gnntext_course.data.benchmarks import BENCHMARKS, load_benchmark
 from gnntext_course.data.corpus import Corpus
-from gnntext_course.data.edge_lists import is_numbered
+from gnntext_course.data.edge_lists import as_links, is_numbered
 from gnntext_course.data.embedded import EMBEDDED, load_embedded
-from gnntext_course.data.reading.ids import links_beside, row_ids
+from gnntext_course.data.reading.files import data_in
+from gnntext_course.data.reading.ids import links_beside, row_ids, row_numbers
 from gnntext_course.data.reading.labels import as_labels
+from gnntext_course.data.reading.link_tables import Layout
 from gnntext_course.data.reading.links import read_links
 from gnntext_course.data.reading.parts import read_corpus
 
@@ -38,22 +39,23 @@ def _as_table(texts: Iterable, labels: Iterable) -> pd.DataFrame:
     return pd.DataFrame({"text": pair.texts, "label": pair.labels}, dtype=object)
 
 
-def _named_corpus(source: object, with_more_files: bool) -> Corpus | None:
-    for name in _NAMES:
-        if isinstance(source, str) and source.lower() == name.lower():
-            if with_more_files:
-                fault = "takes no links and no test set"
-                raise Refusal(f"{name} {fault}. For your own file, write ./{source}")
-            if Path(source).exists():
-                message = f"This is the course's corpus {name}. For your own, write ./{source}"
-                warnings.warn(message, stacklevel=4)
-            return load_embedded(name) if name in EMBEDDED else load_benchmark(name)
-    return None
+def _named_corpus(source: object, with_options: bool) -> Corpus | None:
+    """Its split and its scores stay as in the papers, so no near copy is sought."""
+    given = source.lower().removeprefix("course:") if isinstance(source, str) else ""
+    if not (name := next((name for name in _NAMES if name.lower() == given), None)):
+        return None
+    own = Path(str(source))
+    if own.is_file() or own.is_dir() and data_in(own):
+        raise Refusal(f"Write ./{own} for your own data, or course:{name} for the course's corpus.")
+    if with_options:
+        raise Refusal(f"{name} takes no links, test set, groups or times. Only your own data does.")
+    corpus = load_embedded(name) if name in EMBEDDED else load_benchmark(name)
+    return replace(corpus, groups_complete=True)
 
 
 @pd.option_context("mode.string_storage", "python")  # Arrow's strings refuse half an emoji
 def load_corpus(
-    source: Any = "reviews",
+    source: Any = "course:reviews",
     labels: Iterable | None = None,
     *,
     test: Any = None,
@@ -67,6 +69,8 @@ def load_corpus(
     id_column: str | None = None,
     link_columns: str | None = None,
     number_from: int | None = None,
+    group_column: str | None = None,
+    time_column: str | None = None,
 ) -> Corpus:
     """Load a corpus by name, or from a file, a folder, a table, or texts and their ``labels``.
 
@@ -75,6 +79,9 @@ def load_corpus(
     table is a DataFrame or a Hugging Face ``Dataset``, and a dict of them gives a split, as does a
     second file or table in ``test``. Several text columns are joined. Labels become strings, and
     with ``whole_labels`` "a,b" is one label.
+
+    Near copies stay on one side of every split, and so do the rows that share a value of
+    ``group_column``. With ``time_column``, the latest fifth of the rows is the test set.
 
     ``links`` is a file, a DataFrame or a list with two ids in each row, or a networkx graph. A cell
     may hold a list of ids, and ``links`` may be the ``source`` itself. ``link_columns``, such as
@@ -88,7 +95,9 @@ def load_corpus(
     if labels is not None:
         source = _as_table(source, labels)
         number_from = None if links is None else number_from or 0
-    if named := _named_corpus(source, links is not None or test is not None):
+    if named := _named_corpus(
+        source, any(x is not None for x in (links, test, group_column, time_column))
+    ):
         return named
     corpus, rows, tables = read_corpus(
         _as_path(source, f"a file, a folder or one of {', '.join(_NAMES)}"),
@@ -98,16 +107,26 @@ def load_corpus(
         label_column=label_column,
         split_column=split_column,
         id_column=id_column,
+        group_column=group_column,
+        time_column=time_column,
         encoding=encoding,
         sheet=sheet,
     )
     ids = row_ids(tables, number_from, needed=links is not None and not is_numbered(links))
     if links is None:
         return replace(corpus, ids=ids and [ids[row] for row in rows])
-    ids = ids or [str(row) for row in range(len(rows))]
-    links, layout = links_beside(source, tables, ids, links, link_columns)
-    pairs, facts = read_links(links, ids, layout)
+    if isinstance(links, np.ndarray) and links.shape == (2, 2) and links[0, 1] != links[1, 0]:
+        raise Refusal("A 2 by 2 array may be two pairs or an edge_index. Pass a list of pairs.")
+    if is_numbered(links):  # it counts the empty rows too
+        numbers, size = row_numbers(tables)
+        ends = np.unique(np.sort(as_links(links, size)), axis=0).tolist()
+        pairs, facts = read_links(ends, [*map(str, numbers)], Layout())
+        del facts["link_columns"]
+        ids = ids or [*map(str, numbers)]
+    else:
+        links, layout = links_beside(source, tables, ids or [], links, link_columns)
+        pairs, facts = read_links(links, ids or [], replace(layout, whole=True))
     pairs = np.unique(np.sort(np.argsort(rows)[pairs]), axis=0)
     return replace(
-        corpus, links=pairs, ids=[ids[row] for row in rows], source=corpus.source | facts
+        corpus, links=pairs, ids=ids and [ids[row] for row in rows], source=corpus.source | facts
     )

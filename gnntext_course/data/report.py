@@ -1,7 +1,7 @@
 """What is in a corpus, and what is amiss with its split."""
 
-import warnings
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,13 @@ from gnntext_course.text import tokenize
 
 
 def describe(corpus: Corpus) -> dict[str, Any]:
+    """What `gnntext data` shows."""
     lengths = np.array([len(tokenize(text)) for text in corpus.texts] or [0])
     keys, (train, test) = [copy_key(text) for text in corpus.texts], corpus.split()
     labels = Counter(key for key, _ in set(zip(keys, corpus.labels, strict=True)))
+    sizes = np.bincount(
+        np.arange(len(corpus)) if corpus.group_numbers is None else corpus.group_numbers
+    )
     return (
         corpus.source
         | {
@@ -30,28 +34,37 @@ def describe(corpus: Corpus) -> dict[str, Any]:
             "empty_texts": int(np.sum(lengths[: len(corpus)] == 0)),
             "duplicates": len(keys) - len(labels),
             "texts_with_two_labels": sum(count > 1 for count in labels.values()),
-            "split": {"given": corpus.is_test is not None, "train": len(train), "test": len(test)},
+            "groups": {
+                "count": len(sizes),
+                "largest": int(sizes.max(initial=0)),
+                "texts_not_alone": int(sizes[sizes > 1].sum()),
+            },
+            "split": {"given": corpus.has_test, "train": len(train), "test": len(test)},
             "test_texts_in_training": corpus.overlap(),
+            "test_texts_left_out": int(corpus.leaks().sum()),
         }
         | ({} if corpus.links is None else _describe_links(corpus, train))
     )
 
 
-def _describe_links(corpus: Corpus, train: Corpus) -> dict[str, Any]:
-    """Homophily is the share of links whose ends have one label. No test label is read.
+def _homophily(train: Corpus) -> tuple[float, float, int]:
+    """The share of links whose ends have one label, that share by chance, and the links counted.
 
     By chance, two ends would agree with the sum of the squares of the classes' shares of the ends.
     """
-    isolated = len(corpus) + len(corpus.unlabeled) - len(np.unique(corpus.links))
-    facts: dict[str, Any] = {"links": len(corpus.links), "isolated_documents": isolated}
     ends = np.array(train.labels)[train.links[train.links.max(axis=1) < len(train)]]
     shares = np.unique(ends, return_counts=True)[1] / max(ends.size, 1)
-    found = {
-        "homophily": np.sum(ends[:, 0] == ends[:, 1]) / max(len(ends), 1),
-        "homophily_by_chance": shares @ shares,
-    }
-    facts |= {name: round(float(x), 3) if len(ends) else None for name, x in found.items()}
-    return facts | {"links_with_two_labels": len(ends)}
+    return np.sum(ends[:, 0] == ends[:, 1]) / max(len(ends), 1), float(shares @ shares), len(ends)
+
+
+def _describe_links(corpus: Corpus, train: Corpus) -> dict[str, Any]:
+    """No test label is read."""
+    isolated = len(corpus) + len(corpus.unlabeled) - len(np.unique(corpus.links))
+    facts: dict[str, Any] = {"links": len(corpus.links), "isolated_documents": isolated}
+    *shares, count = _homophily(train)
+    found = zip(["homophily", "homophily_by_chance"], shares, strict=True)
+    facts |= {name: round(float(x), 3) if count else None for name, x in found}
+    return facts | {"links_with_two_labels": count}
 
 
 def check_testable(corpus: Corpus) -> None:
@@ -60,29 +73,62 @@ def check_testable(corpus: Corpus) -> None:
         found = f"{len(corpus)} labelled documents have only {sorted(classes)!r:.80}"
         raise Refusal(f"Training needs at least 2 classes; the {found}.")
     if not corpus.test_mask().any():
-        distinct = len(set(map(copy_key, corpus.texts)))
-        copies = f" repeat {distinct} texts, whose copies stay together, and so"
+        groups = corpus.group_numbers
+        distinct = len(set(map(copy_key, corpus.texts) if groups is None else groups))
+        copies = f" form {distinct} groups, such as copies, which stay together, and so"
         raise Refusal(
             f"{len(corpus)} documents{copies * (distinct < len(corpus))} leave none to test on; "
             "a class needs 3 or more different texts."
         )
 
 
-def check_split(corpus: Corpus) -> None:
-    """Warn where the user's own test set would make the scores mislead."""
-    if not corpus.is_test or corpus.benchmark:
-        return
-    check_test_labels(corpus)
-    train, test = corpus.split()
-    if copies := corpus.overlap():
-        message = f"{copies} of {len(test)} test texts are also training texts, so scores are high."
-        warnings.warn(message, stacklevel=3)
-    if new := sorted(set(test.labels) - set(train.labels)):
-        warnings.warn(f"No training text has the test labels {new!r:.200}.", stacklevel=3)
+def is_uneven(corpus: Corpus) -> bool:
+    """Whether one class has three quarters of the texts, so that accuracy would mislead."""
+    return max(Counter(corpus.labels).values(), default=0) >= 0.75 * len(corpus) > 0
 
 
-def check_balance(test: Corpus) -> None:
-    if (share := max(Counter(test.labels).values()) / len(test)) >= 0.75:
-        remedy = "Use --metric macro_f1, and try --set class_weight=balanced."
-        message = f"One class has {share:.0%} of the test texts, so accuracy misleads. {remedy}"
-        warnings.warn(message, stacklevel=3)
+def _labels_in_texts(train: Corpus) -> Iterator[str]:
+    """A class is given away if its name is in most of its texts, and in few of the others."""
+    some = slice(None, None, len(train) // 2000 + 1)
+    texts = [f" {' '.join(tokenize(text))} " for text in train.texts[some]]
+    labels, given_away = np.array(train.labels[some], object), []
+    for label in (classes := sorted(set(labels))):
+        name = " ".join(tokenize(str(label)))
+        holds = np.array([f" {name} " in text for text in texts]) & bool(name)
+        own, others = holds[labels == label], holds[labels != label]
+        if own.sum() >= 3 and own.mean() >= 0.5 and others.sum() <= own.mean() * len(others) / 10:
+            given_away.append(label)
+    if 2 * len(given_away) >= len(classes) > 1:
+        yield (
+            f"The texts hold their labels, such as {given_away[0]!r:.60}, so a model can read off "
+            "the answer. Remove them, unless new texts will hold them too."
+        )
+
+
+def _links_at_chance(train: Corpus) -> Iterator[str]:
+    share, chance, count = _homophily(train)
+    error = (chance * (1 - chance) / max(count, 1)) ** 0.5
+    if count >= 20 and share <= chance + 2 * error:
+        cure = "Check that they name the right rows."
+        if share < chance - 3 * error:
+            cure = "They join unlike texts, which only docsage can use."
+        yield (
+            f"The links are no better than chance: {share:.0%} of them join one class, and "
+            f"{chance:.0%} of random ones would. {cure}"
+        )
+
+
+def cautions(corpus: Corpus, folded: bool = False) -> list[str]:
+    """What in the data could decide a score."""
+    train, test = (corpus, corpus) if folded else corpus.split()
+    found = [*_labels_in_texts(train), *(() if train.links is None else _links_at_chance(train))]
+    if corpus.has_test and not folded and not corpus.benchmark:
+        check_test_labels(corpus)
+        if new := sorted(set(test.labels) - set(train.labels)):
+            found.append(f"No training text has the test labels {new!r:.200}.")
+        if leaks := int(corpus.leaks().sum()):
+            found.append(
+                f"{leaks:,} of {len(test):,} test texts have a near copy, or another of their "
+                "group, among the training texts, and are left out of the score."
+            )
+    return found

@@ -168,5 +168,5 @@ class Sheet:
         table = pd.DataFrame(
             [[row.get(c, "") for c in order] for row in rows.values()], None, order
         )
-        write_table(table, self.path)
+        write_table(table, self.path, overwrite=True)
         return table

@@ -4,6 +4,8 @@ An adjacency matrix may be dense or sparse, and weighted. As in networkx, an iso
 zero row in every Laplacian, and so counts as a component with eigenvalue 0.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -52,7 +54,7 @@ def degree_matrix(adjacency: Matrix) -> sparse.csr_array:
 
 def inverse(values: np.ndarray) -> np.ndarray:
     """1/x, with 0 in place of 1/0, so that an isolated node stays isolated."""
-    return np.divide(1, values, out=np.zeros(len(values)), where=values != 0)
+    return np.divide(1, values, out=np.zeros(values.shape), where=values != 0)
 
 
 def normalize(adjacency: Matrix, self_loops: bool = True) -> sparse.csr_array:
@@ -101,3 +103,9 @@ def dirichlet_energy(adjacency: Matrix, signal: ArrayLike, kind: Kind = "plain")
     """xᵀLx, summed over the columns of a signal. Plain L makes it Σ_edges A_ij (x_i - x_j)²."""
     x = np.asarray(signal, dtype=float)
     return float(np.sum(x * (laplacian(adjacency, kind) @ x)))
+
+
+def sparse_rows(matrix: Matrix) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The columns and the values of each row's entries."""
+    A = sparse.csr_array(matrix)
+    return ((A.indices[start:end], A.data[start:end]) for start, end in pairwise(A.indptr))

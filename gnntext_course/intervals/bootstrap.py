@@ -11,11 +11,14 @@ from gnntext_course._util.errors import Refusal
 from gnntext_course._util.scores import macro_f1
 
 
-def _resample(runs: list[np.ndarray], score: Callable, draws: int, paired: bool) -> np.ndarray:
-    """Each model's score on redrawn documents, the same for all, and redrawn seeds."""
-    rng, n, scores = np.random.default_rng(0), runs[0].shape[1], np.empty((draws, len(runs)))
+def _resample(
+    runs: list[np.ndarray], score: Callable, draws: int, paired: bool, groups: np.ndarray
+) -> np.ndarray:
+    """Each model's score on redrawn groups of documents, the same for all, and redrawn seeds."""
+    rng, n, scores = np.random.default_rng(0), groups.max() + 1, np.empty((draws, len(runs)))
     for draw in range(draws):
-        weights = np.bincount(rng.integers(n, size=n), minlength=n) / n
+        weights = np.bincount(rng.integers(n, size=n), minlength=n)[groups]
+        weights = weights / weights.sum()
         for k, right in enumerate(runs):
             if k == 0 or not paired:
                 # Drawing all S seeds would give only (S - 1) / S of their variance.
@@ -37,6 +40,7 @@ def differences(
     truth: np.ndarray | None = None,
     folds: int | None = None,
     paired: bool = False,
+    groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
     """Each model's accuracy less the baseline's, in points, with an interval ``low`` to ``high``.
 
@@ -47,6 +51,7 @@ def differences(
     For macro-F1, pass each document's class number as ``truth``, and the predicted numbers in
     ``correct``. Pass the number of ``folds`` if the answers come from a cross-validation. Pass
     ``paired`` if a seed means the same to every model, as it does when it chooses the labels.
+    Documents with one value of ``groups``, such as near copies, are drawn together.
     """
     names = [name for name in correct if name != baseline]
     kind = float if truth is None else int
@@ -60,18 +65,23 @@ def differences(
         each = seeds @ weights if truth is None else [macro_f1(truth, s, weights) for s in seeds]
         return 100 * np.asarray(each)
 
-    n, drawn = runs[0].shape[1], _resample(runs, score, draws, paired)
+    n = runs[0].shape[1]
+    group = np.arange(n) if groups is None else np.unique(groups, return_inverse=True)[1]
+    drawn, members = _resample(runs, score, draws, paired, group), np.bincount(group)
+    worth = n**2 / (members @ members)  # in independent documents, at the least (Kish, 1965)
     scores = [score(seeds, np.full(n, 1 / n)) for seeds in runs]
     gap = np.array([each.mean() - scores[0].mean() for each in scores[1:]])
     # One document's worth is added, or a tiny test set that always agrees would give certainty.
     sizes = np.array([n]) if truth is None else np.unique(truth, return_counts=True)[1]
     one = 100 / len(sizes) * np.sqrt(np.mean(1.0 / sizes**2))
     error = np.hypot((drawn[:, 1:] - drawn[:, :1]).std(axis=0), one)
+    if worth < n:  # a few large groups spread too little when they are redrawn
+        error *= np.sqrt(worth / max(worth - 1, 0.5))
 
     # Few seeds leave the error itself in doubt, so use Student's t (Satterthwaite, 1946).
     first, *others = scores
     doubt = [_doubt(each - first) if paired else _doubt(each) + _doubt(first) for each in others]
-    freedom = error**4 / (np.array(doubt) + error**4 / max(n - 1, 1))
+    freedom = error**4 / (np.array(doubt) + error**4 / max(worth - 1, 1))
     if folds:  # they share training data, so their errors are alike (Nadeau and Bengio, 2003)
         error *= np.sqrt(1 + folds / (folds - 1))
     t = stats.t(np.maximum(freedom, 1))

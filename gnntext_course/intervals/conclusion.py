@@ -152,12 +152,31 @@ def _ending(study: Study, ranked: list[str]) -> str:
     close = [best, *(name for name in behind.query("high >= 0").index if name in able)]
     sentences = [_which_model(study, best, behind, close), _whether_graph(study, best, behind)]
     for name in close:
-        if study.estimator(name) == "propagation" and study.reads_links(name):
+        if (
+            study.estimator(name) == "propagation"
+            and study.reads_links(name)
+            and study.is_transductive(name)
+        ):
             sentences.append(_without_text(study, name, behind, close))
     return " ".join(sentences)
 
 
-def _cautions(study: Study) -> list[str]:
+def cautions(records: Sequence[Record]) -> dict[str, list[str]]:
+    """For each model, what could have decided its score apart from the model itself."""
+    return {
+        name: [
+            *dict.fromkeys(line for run in runs for line in run.get("cautions", [])),
+            *(f"{name}: {line}" for line in runs[0].get("own_cautions", [])),
+        ]
+        for name, runs in by_model(records).items()
+    }
+
+
+def caution_lines(records: Sequence[Record]) -> list[str]:
+    return [*dict.fromkeys(f"Caution: {c}" for some in cautions(records).values() for c in some)]
+
+
+def _reminders(study: Study) -> list[str]:
     lines = []
     if len(set(map(study.is_transductive, study.runs))) > 1:
         lines.append("Transductive models saw the test texts in training; inductive ones did not.")
@@ -176,22 +195,27 @@ def verdict(
     """
     if len(by_model(records)) < 2:
         return ""
-    study = Study(records, metric or getattr(records, "metric", "accuracy"))
+    study = Study(records, metric or records[0].get("metric", "accuracy"))
     lines = [guessing(next((run for run in records if "truth" in run), records[0]), study.metric)]
-    if study.split["test"] < FEWEST:
-        few = f"{study.split['test']} test documents are too few; it takes {FEWEST}"
-        return f"{lines[0]}\nNo verdict: {few}. Label more texts, or use --folds."
+    if study.size < FEWEST:
+        few = f"{study.size} test documents are too few; it takes {FEWEST}"
+        if study.groups is not None:
+            few = f"the test documents form {study.size} groups, and it takes {FEWEST}"
+        ending = f"No verdict: {few}. Label more texts, or use --folds."
+        return "\n".join([*lines, *caution_lines(records), ending])
     controls = [line for name in study.controls for line in _controls(study, name)]
     if len(study.models) < 2:
-        return "\n".join(lines + controls)
+        return "\n".join(lines + caution_lines(records) + controls)
 
-    baseline = study.baseline(baseline or getattr(records, "baseline", None))
+    present = {run["model"] for run in records}  # a slice of a comparison may lack its baseline
+    chosen = next((run["baseline"] for run in records if run.get("baseline") in present), None)
+    baseline = study.baseline(baseline or chosen)
     table = study.against(baseline, study.models)
     score = "" if study.metric == "accuracy" else " of macro-F1"
     lines.append(
         f"Against {_marked(study, baseline)}, with 95% intervals{score} widened by Holm's method:"
     )
-    lines += [*_rows(study, table), *controls, *_cautions(study)]
+    lines += [*_rows(study, table), *controls, *_reminders(study), *caution_lines(records)]
     gaps = {name: table["difference"].get(name, 0.0) for name in study.models}
     ranked = sorted(gaps, key=lambda name: (-round(gaps[name], 9), study.is_graph(name)))
     return "\n".join([*lines, f"Verdict: {_ending(study, ranked)}"])

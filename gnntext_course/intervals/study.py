@@ -37,6 +37,9 @@ class Study:
         self.metric, self.split = metric, records[0]["split"]
         self.has_links = len(self.split["fingerprints"]) > 2
         self.truth = next((unpack_truth(run) for run in records if "truth" in run), None)
+        self.groups = next((unpack_truth(r, "groups") for r in records if "groups" in r), None)
+        # The test documents that are independent of one another.
+        self.size = self.split["test"] if self.groups is None else len(set(self.groups))
         self.controls = {name: some for name in self.runs if (some := self._controls_of(name))}
         taken = {control for some in self.controls.values() for control in some}
         self.models = [name for name in self.runs if name not in taken]
@@ -48,7 +51,12 @@ class Study:
     def _test(self, answers: dict, baseline: str, paired: bool = False) -> pd.DataFrame:
         truth = None if self.metric == "accuracy" else self.truth
         table = differences(
-            answers, baseline, truth=truth, folds=self.split.get("folds"), paired=paired
+            answers,
+            baseline,
+            truth=truth,
+            folds=self.split.get("folds"),
+            paired=paired,
+            groups=self.groups,
         )
         return table.sort_values("difference", ascending=False, kind="stable")
 

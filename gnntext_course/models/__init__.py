@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 MODELS = {
     "logreg": Entry("linear", "LogisticClassifier", "bag"),
     "svm": Entry("linear", "SVMClassifier", "bag"),
+    "svm-ngrams": Entry("ngrams", "NgramSVMClassifier", "bag"),
     "majority": Entry("linear", "MajorityClassifier", "bag"),
     "nb": Entry("linear", "NaiveBayesClassifier", "bag"),
     "lsa": Entry("semisupervised", "LSAClassifier", "bag", transductive=True),
@@ -55,8 +56,9 @@ MODELS = {
 }
 
 
-DEFAULT_MODELS = ("logreg", "svm", "nb", "textgcn", "textgcn-inductive", "texting", "dadgnn")
-LINK_MODELS = ("svm", "nb", "propagation", "docsgc", "docsage", "docgcn")  # for a linked corpus
+_LINEAR = ("svm", "svm-ngrams", "nb")
+DEFAULT_MODELS = ("logreg", *_LINEAR, "textgcn", "textgcn-inductive", "texting", "dadgnn")
+LINK_MODELS = (*_LINEAR, "propagation", "docsgc", "docsage", "docgcn")  # for a linked corpus
 SEMI_SUPERVISED = ("lsa", "selftrain")  # they join the others when there are unlabelled texts
 
 

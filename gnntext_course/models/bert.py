@@ -1,6 +1,6 @@
 """Fine-tuning BERT (Devlin et al., 2019) and DistilBERT (Sanh et al., 2019). Chapter 8."""
 
-import warnings
+import hashlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -13,10 +13,10 @@ import torch
 from torch import Tensor, nn
 
 from gnntext_course._util.checkpoint import Checkpoint
-from gnntext_course._util.errors import Refusal
-from gnntext_course.models.shared.base import Splitter, TextClassifier
+from gnntext_course._util.errors import Refusal, warn_of
+from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
 from gnntext_course.models.shared.neural import Learner, Lesson, Logits, Stopping
-from gnntext_course.pretrained import load_encoder, load_tokenizer, rebuild_encoder
+from gnntext_course.pretrained import check_readable, load_encoder, load_tokenizer, rebuild_encoder
 from gnntext_course.text import Document
 from gnntext_course.train import batches, pick_device, seeded
 
@@ -67,9 +67,8 @@ class BertClassifier(TextClassifier, Learner):
 
     def _encode(self, documents: list[Document]) -> list[list[int]]:
         pieces, room = self.pieces_, self.max_tokens - 2
-        if cut := sum(len(document) > room for document in documents):
-            message = f"{cut} of {len(documents)} texts were cut to max_tokens={self.max_tokens}."
-            warnings.warn(message, stacklevel=3)
+        cut = sum(len(document) > room for document in documents)
+        warn_of(cut, len(documents), f"were cut to max_tokens={self.max_tokens}")
         first, last = pieces.cls_token, pieces.sep_token
         return [pieces.convert_tokens_to_ids([first, *d[:room], last]) for d in documents]
 
@@ -87,10 +86,17 @@ class BertClassifier(TextClassifier, Learner):
     def _logits(self, encoded: list[list[int]]) -> Logits:
         return lambda rows: self._forward(encoded, rows).logits.float()
 
-    def fit(self, texts: Iterable[str], labels: Iterable, checkpoint: Path | None = None) -> Self:
+    def fit(
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        checkpoint: Path | None = None,
+        *,
+        groups: Groups = None,
+    ) -> Self:
         """Each epoch is saved in the file ``checkpoint``, and the same fit goes on from there."""
         self.pieces_ = load_tokenizer(self.pretrained)  # a saved model takes it along
-        documents, y = self._prepare(texts, labels)
+        documents, y = self._prepare(texts, labels, groups=groups)
         with seeded(self.random_state):
             encoded = self._start(documents)
             optimizer = torch.optim.AdamW(
@@ -101,6 +107,7 @@ class BertClassifier(TextClassifier, Learner):
 
     def _start(self, documents: list[Document]) -> list[list[int]]:
         """Load the pretrained weights, and give the documents as numbers of their pieces."""
+        check_readable(self.pieces_, [document.text for document in documents], self.pretrained)
         self.network_ = load_encoder(self.pretrained, len(self.classes_))
         self.network_.to(pick_device(self.device))
         # Some newer encoders have no table of positions, and RoBERTa's has unused first rows.
@@ -143,12 +150,16 @@ class BertClassifier(TextClassifier, Learner):
             before_validation()
 
         held = held[np.argsort(lengths[held])]
+        settings = {k: v for k, v in self.get_params().items() if k not in ("device", "tokenizer")}
+        fit = hashlib.sha256(ascii([encoded, y.tolist(), held.tolist(), settings]).encode())
         self._learn(
             model,
             [optimizer],
             Lesson(logits, y, labelled, held, epoch, self.batch_size),
             stopping=Stopping(epochs, epochs, "accuracy"),  # the whole schedule is run
-            checkpoint=Checkpoint(Path(checkpoint), schedule) if checkpoint else None,
+            checkpoint=Checkpoint(Path(checkpoint), schedule, fit.hexdigest())
+            if checkpoint
+            else None,
         )
 
     def _probabilities(self, documents: list[Document]) -> np.ndarray:

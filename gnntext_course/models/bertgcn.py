@@ -12,10 +12,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from gnntext_course.graphs.corpus import fold_in_edges, tfidf
 from gnntext_course.graphs.matrices import normalize
 from gnntext_course.models.bert import BertClassifier
-from gnntext_course.models.shared.base import Splitter, TextClassifier
+from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
 from gnntext_course.models.shared.neural import Lesson, Logits, Stopping
 from gnntext_course.models.shared.sparse import propagate, to_torch
@@ -92,9 +91,11 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
         labels: Iterable,
         unlabeled: Iterable[str] | None = None,
         checkpoint: Path | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
         self.pieces_ = load_tokenizer(self.pretrained)  # a saved model takes it along
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         A_hat = to_torch(normalize(self._build_graph(documents)), pick_device(self.device))
         with seeded(self.random_state):
             encoded = self._start(documents)
@@ -149,7 +150,7 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         encoded, C = self._encode(documents), len(self.classes_)
         read = self._in_batches(self._read(encoded), encoded)
-        a, d = fold_in_edges(tfidf(self._counts(documents), self.idf_)[0], self.word_degrees_)
+        a, d = self._edges_of_new(documents)
         heard, degree = (torch.tensor(part).to(read) for part in (a @ self.word_embeddings_, d))
         own = (read[:, C:] @ self.gcn_.W0 / degree).relu()  # first layer: the words' X is zero
         graph = (heard + own / degree) @ self.gcn_.W1

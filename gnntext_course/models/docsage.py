@@ -3,11 +3,8 @@
 Taught in chapter 10.
 """
 
-from functools import partial
-
 import numpy as np
 from scipy import sparse
-from sklearn.model_selection import KFold
 from torch import Tensor
 
 from gnntext_course.graphs.matrices import Matrix, degrees, inverse
@@ -49,14 +46,17 @@ class DocSAGEClassifier(FilteredClassifier):
 
     def _fit_nodes(self, X: Matrix, y: np.ndarray) -> Tensor:
         self.X_ = sparse.csr_array(X)
-        self.hops_: int = max(HOPS, key=partial(self._right, y)) if self.hops is None else self.hops
+        self.hops_: int = self._choose_hops(y) if self.hops is None else self.hops
         return super()._fit_nodes(X, y)
 
-    def _right(self, y: np.ndarray, hops: int) -> int:
-        """How many labels it gets right, when each third of them is held out in turn."""
-        self.hops_, right = hops, 0
-        logits = self._model(self.X_, self._unit_filters(self.X_, self.adjacency_))
-        for fit, held in KFold(min(3, len(y)), shuffle=True, random_state=0).split(y):
-            answers = logits(self._solve(logits, y, fit))[held].argmax(dim=1)
-            right += int(np.sum(answers.numpy() == y[held]))
-        return right
+    def _choose_hops(self, y: np.ndarray) -> int:
+        models = []
+        for hops in HOPS:
+            self.hops_ = hops
+            models.append(self._model(self.X_, self._unit_filters(self.X_, self.adjacency_)))
+
+        def right(fit: np.ndarray, held: np.ndarray) -> list[int]:
+            answers = (logits(self._solve(logits, y, fit))[held].argmax(dim=1) for logits in models)
+            return [np.sum(found.numpy() == y[held]) for found in answers]
+
+        return self._best_on_folds(HOPS, right, y, folds=3)

@@ -1,39 +1,58 @@
 """The baselines to beat: linear models on a bag of words (chapter 0)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, Self
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 from sklearn.utils import compute_sample_weight
 
-from gnntext_course._util.errors import Refusal
 from gnntext_course._util.limits import check_limit
 from gnntext_course.graphs.matrices import Matrix
-from gnntext_course.models.shared.base import Splitter, TextClassifier
-from gnntext_course.models.shared.explanation import WordSumClassifier
+from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
+from gnntext_course.models.shared.explanation import Terms, WordSumClassifier, linear_terms
 from gnntext_course.models.shared.features import FeatureClassifier
 from gnntext_course.text import Document
 
 ALPHAS = (1.0, 0.3, 0.1, 0.03, 0.01, 0.001)
 
 
+def weights_of(model: LogisticRegression | LinearSVC) -> tuple[np.ndarray, np.ndarray]:
+    """W (features, classes) and b. scikit-learn keeps one column for two classes."""
+    W, b = model.coef_.T, model.intercept_
+    return (W, b) if len(b) > 1 else (np.hstack([0 * W, W]), np.append(0, b))
+
+
 def margins(model: LogisticRegression | LinearSVC, X: Matrix) -> np.ndarray:
-    scores = model.decision_function(X)  # one column stands for two classes
-    return scores if scores.ndim == 2 else np.stack([np.zeros_like(scores), scores], axis=1)
+    W, b = weights_of(model)
+    return X @ W + b
+
+
+def calibrated(
+    svm: LinearSVC, X: Matrix, y: np.ndarray, fit: np.ndarray, held: np.ndarray
+) -> LinearSVC:
+    """Scale its margins to logits, by the factor that best suits a twin on held-out documents."""
+    if len(held):
+        scores = margins(clone(svm).fit(X[fit], y[fit]), X[held])
+        scale = minimize_scalar(
+            lambda s: -log_softmax(s * scores, axis=1)[np.arange(len(held)), y[held]].mean(),
+            bounds=(0.1, 10),
+        ).x
+        svm.coef_, svm.intercept_ = scale * svm.coef_, scale * svm.intercept_
+    return svm
 
 
 class MajorityClassifier(TextClassifier):
     """Always the commonest class: what a model scores without reading."""
 
-    def fit(self, texts: Iterable[str], labels: Iterable) -> Self:
-        _, y = self._prepare(texts, labels)
+    def fit(self, texts: Iterable[str], labels: Iterable, *, groups: Groups = None) -> Self:
+        _, y = self._prepare(texts, labels, groups=groups)
         self.shares_ = np.bincount(y, compute_sample_weight(self.class_weight, y)) / len(y)
         self.n_parameters_ = len(self.shares_)
         return self
@@ -47,8 +66,8 @@ class LinearClassifier(WordSumClassifier):
 
     ngrams: int = 1  # 2 also counts pairs of adjacent words, and 3 triples
 
-    def fit(self, texts: Iterable[str], labels: Iterable) -> Self:
-        documents, y = self._prepare(texts, labels)
+    def fit(self, texts: Iterable[str], labels: Iterable, *, groups: Groups = None) -> Self:
+        documents, y = self._prepare(texts, labels, groups=groups)
         X = self._features(documents, fit=True)
         check_limit(X.shape[1] * len(self.classes_), "weights in a linear model")
         self.model_ = self._solve(X, y)
@@ -73,15 +92,9 @@ class LinearClassifier(WordSumClassifier):
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         return softmax(margins(self.model_, self._features(documents)), axis=1)
 
-    def _terms(self, document: Document) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        x = self._features([document])
-        if not sparse.issparse(x) or x.shape[1] != len(self.vocabulary_):
-            raise Refusal("explain needs a weight for each word, and this model has none.")
-        x, W, b = sparse.csr_array(x), self.model_.coef_, self.model_.intercept_
-        terms = x.data[:, None] * W[:, x.indices].T
-        if len(W) == 1:  # one column stands for two classes
-            return x.indices, np.hstack([0 * terms, terms]), np.append(0, b)
-        return x.indices, terms, b
+    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+        X = self._features(documents)
+        return linear_terms(X, *weights_of(self.model_), self.vocabulary_.words)
 
 
 class NaiveBayesClassifier(LinearClassifier):
@@ -107,15 +120,14 @@ class NaiveBayesClassifier(LinearClassifier):
         return linear
 
     def _choose_alpha(self, X: sparse.csr_array, y: np.ndarray, weights: np.ndarray) -> float:
-        right = np.zeros(len(ALPHAS))
-        for fit, held in KFold(min(5, len(y)), shuffle=True, random_state=0).split(y):
+        def right(fit: np.ndarray, held: np.ndarray) -> list[float]:
             known = X[:, X[fit].sum(axis=0) > 0]  # a test text's new words are dropped too
             if known.shape[1] == 0:
-                continue
-            for i, alpha in enumerate(ALPHAS):
-                bayes = MultinomialNB(alpha=alpha).fit(known[fit], y[fit], weights[fit])
-                right[i] += weights[held] @ (bayes.predict(known[held]) == y[held])
-        return ALPHAS[right.argmax()]  # a tie goes to the first
+                return [0] * len(ALPHAS)
+            models = (MultinomialNB(alpha=a).fit(known[fit], y[fit], weights[fit]) for a in ALPHAS)
+            return [weights[held] @ (bayes.predict(known[held]) == y[held]) for bayes in models]
+
+        return self._best_on_folds(ALPHAS, right, y)
 
 
 class LogisticClassifier(LinearClassifier):
@@ -140,19 +152,8 @@ class SVMClassifier(LinearClassifier):
     def _svm(self) -> LinearSVC:
         return LinearSVC(C=self.C, class_weight=self.class_weight, random_state=self.random_state)
 
-    def _solve(self, X: sparse.csr_array, y: np.ndarray) -> LinearSVC:
-        return self._calibrated(self._svm().fit(X, y), X, y)
-
-    def _calibrated(self, svm: LinearSVC, X: sparse.csr_array, y: np.ndarray) -> LinearSVC:
-        fit, held = self._validation_split(y)
-        if len(held):
-            scores = margins(self._svm().fit(X[fit], y[fit]), X[held])
-            scale = minimize_scalar(
-                lambda s: -log_softmax(s * scores, axis=1)[np.arange(len(held)), y[held]].mean(),
-                bounds=(0.1, 10),
-            ).x
-            svm.coef_, svm.intercept_ = scale * svm.coef_, scale * svm.intercept_
-        return svm
+    def _solve(self, X: Matrix, y: np.ndarray) -> LinearSVC:
+        return calibrated(self._svm().fit(X, y), X, y, *self._validation_split(y))
 
 
 class EncoderClassifier(FeatureClassifier, SVMClassifier):

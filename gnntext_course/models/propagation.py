@@ -8,6 +8,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from gnntext_course._util.errors import Refusal
 from gnntext_course.graphs.matrices import Matrix, normalize
 from gnntext_course.models.shared.nodes import Joined, NodeClassifier
 
@@ -38,6 +39,8 @@ class PropagationClassifier(NodeClassifier):
         return torch.from_numpy(np.log(F + 1e-30 * self.shares_))
 
     def _fit_nodes(self, X: Matrix, y: np.ndarray) -> Tensor:
+        if self.alpha > 1:
+            raise Refusal(f"alpha is a share, so it must be at most 1, not {self.alpha}.")
         Y = np.zeros((X.shape[0], len(self.classes_)))
         Y[range(len(y)), y] = 1
         if self.class_weight:

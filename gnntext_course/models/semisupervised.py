@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.model_selection import KFold
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from gnntext_course._util.limits import check_limit
 from gnntext_course.graphs.matrices import Matrix
-from gnntext_course.models.linear import SVMClassifier, margins
+from gnntext_course.models.linear import SVMClassifier, calibrated, margins
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.text import Document
 
 DIMENSIONS = (30, 100, 300)
@@ -27,9 +27,14 @@ class LSAClassifier(SVMClassifier):
     dimension: int | None = None
 
     def fit(
-        self, texts: Iterable[str], labels: Iterable, unlabeled: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        unlabeled: Iterable[str] | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         X = super()._features(documents, fit=True).astype(np.float32)
         most = min(self.dimension or max(DIMENSIONS), *X.shape)
         check_limit(X.shape[1] * most, "weights in a linear model")
@@ -43,12 +48,13 @@ class LSAClassifier(SVMClassifier):
         return self
 
     def _choose_dimension(self, Z: np.ndarray, y: np.ndarray) -> int:
-        right = np.zeros(len(DIMENSIONS))
-        for fit, held in KFold(min(5, len(y)), shuffle=True, random_state=0).split(y):
-            for i, dimension in enumerate(DIMENSIONS if len(set(y[fit])) > 1 else ()):
-                cut = normalize(Z[:, :dimension])
-                right[i] += np.sum(self._svm().fit(cut[fit], y[fit]).predict(cut[held]) == y[held])
-        return min(DIMENSIONS[right.argmax()], Z.shape[1])  # a tie goes to the smallest
+        def right(fit: np.ndarray, held: np.ndarray) -> list[int]:
+            if len(set(y[fit])) < 2:
+                return [0] * len(DIMENSIONS)
+            cuts = (normalize(Z[:, :dimension]) for dimension in DIMENSIONS)
+            return [sum(self._svm().fit(X[fit], y[fit]).predict(X[held]) == y[held]) for X in cuts]
+
+        return min(self._best_on_folds(DIMENSIONS, right, y), Z.shape[1])
 
     def _features(self, documents: list[Document], fit: bool = False) -> Matrix:
         return normalize(super()._features(documents) @ self.components_.T)
@@ -64,9 +70,14 @@ class SelfTrainingClassifier(SVMClassifier):
     rounds: int = 3
 
     def fit(
-        self, texts: Iterable[str], labels: Iterable, unlabeled: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        unlabeled: Iterable[str] | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         X, n = sparse.csr_array(self._features(documents, fit=True)), len(y)
         check_limit(X.shape[1] * len(self.classes_), "weights in a linear model")
         svm = self._svm().fit(X[:n], y)
@@ -74,7 +85,7 @@ class SelfTrainingClassifier(SVMClassifier):
             scores = margins(svm, X)[n:]
             sure = surest(scores, r / (self.rounds + 1))
             svm.fit(X[np.r_[:n, n + sure]], np.r_[y, scores[sure].argmax(axis=1)])
-        self.model_ = self._calibrated(svm, X[:n], y)
+        self.model_ = calibrated(svm, X[:n], y, *self._validation_split(y))
         self.n_parameters_ = svm.coef_.size + svm.intercept_.size
         self._transduce(margins(self.model_, X)[n:])
         return self

@@ -4,7 +4,7 @@ Taught in chapter 10. Without its ReLU, a GCN is a linear model on smoothed feat
 never stored: Â (Â (X W)) sends only C columns across the edges. Shapes: N nodes, C classes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 import numpy as np
@@ -14,10 +14,10 @@ from scipy.special import softmax
 from sklearn.utils import compute_sample_weight
 from torch import Tensor
 
-from gnntext_course.graphs.corpus import fold_in_edges, tfidf
-from gnntext_course.graphs.matrices import inverse, normalize
+from gnntext_course.graphs.matrices import inverse, normalize, sparse_rows
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.explanation import WordSumClassifier
+from gnntext_course.models.shared.explanation import Terms, WordSumClassifier
 from gnntext_course.models.shared.filtered import Filter, FilteredClassifier
 from gnntext_course.models.shared.regression import regress, zero_weights
 from gnntext_course.models.shared.sparse import propagate, to_torch
@@ -53,9 +53,14 @@ class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
     weight_decay: float | None = None
 
     def fit(
-        self, texts: Iterable[str], labels: Iterable, unlabeled: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        unlabeled: Iterable[str] | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         A = normalize(self._build_graph(documents))
         s = torch.from_numpy(column_scales(A, len(y)))[:, None]
         A_hat, A_documents = to_torch(A), to_torch(A[: len(documents)])
@@ -93,14 +98,15 @@ class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
         return best
 
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
-        a, d = fold_in_edges(tfidf(self._counts(documents), self.idf_)[0], self.word_degrees_)
+        a, d = self._edges_of_new(documents)
         own, heard = self.word_scores_  # along its self-loop, and through its words' neighbours
         return softmax(a @ own / d + a @ heard + self.bias_, axis=1)
 
-    def _terms(self, document: Document) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        a, d = fold_in_edges(tfidf(self._counts([document]), self.idf_)[0], self.word_degrees_)
-        own, heard = self.word_scores_[:, a.indices]
-        return a.indices, a.data[:, None] * (own / d + heard), self.bias_
+    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+        (a, degrees), words = self._edges_of_new(documents), self.vocabulary_.words
+        for (columns, weights), d in zip(sparse_rows(a), degrees, strict=True):
+            own, heard = self.word_scores_[:, columns]
+            yield [words[k] for k in columns], weights[:, None] * (own / d + heard), self.bias_
 
 
 class DocSGCClassifier(FilteredClassifier):

@@ -3,7 +3,7 @@
 Taught in chapter 4. Shapes: N nodes = n documents + V words, h hidden units, C classes.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 import numpy as np
@@ -13,9 +13,10 @@ from torch import Tensor, nn
 
 from gnntext_course._util.limits import check_limit
 from gnntext_course.graphs.corpus import fold_in_edges, tfidf
-from gnntext_course.graphs.matrices import normalize
+from gnntext_course.graphs.matrices import normalize, sparse_rows
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.explanation import WordSumClassifier
+from gnntext_course.models.shared.explanation import Terms, WordSumClassifier
 from gnntext_course.models.shared.neural import Learner, Lesson
 from gnntext_course.models.shared.sparse import propagate, to_torch
 from gnntext_course.text import Document
@@ -71,10 +72,15 @@ class TextGCNClassifier(CorpusGraphClassifier, WordSumClassifier, Learner):
     device: str = "auto"
 
     def fit(
-        self, texts: Iterable[str], labels: Iterable, unlabeled: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        unlabeled: Iterable[str] | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
         device = pick_device(self.device)
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         A_hat = to_torch(normalize(self._build_graph(documents)), device)
         check_limit(A_hat.shape[0] * self.hidden, "weights in the table of words")
         lesson = Lesson(lambda rows: self.network_(A_hat)[rows], y, *self._validation_split(y))
@@ -101,10 +107,12 @@ class TextGCNClassifier(CorpusGraphClassifier, WordSumClassifier, Learner):
         logits = fold_in(T, self.word_degrees_, W0[-V:], self.embeddings_[-V:], W1)
         return torch.from_numpy(logits).softmax(dim=1).numpy()
 
-    def _terms(self, document: Document) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        a, d = fold_in_edges(tfidf(self._counts([document]), self.idf_)[0], self.word_degrees_)
-        nodes, weight = a.indices - len(self.vocabulary_), a.data[:, None]  # the words come last
+    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+        (a, degrees), words = self._edges_of_new(documents), self.vocabulary_.words
         W0, W1 = self.network_.W0.detach().numpy(), self.network_.W1.detach().numpy()
-        own = weight * W0[nodes]
-        own *= own.sum(axis=0) > 0  # once it is known which units are on, the ReLU is linear
-        return a.indices, (weight * self.embeddings_[nodes] + own / d) @ W1, np.zeros(W1.shape[1])
+        for (columns, weights), d in zip(sparse_rows(a), degrees, strict=True):
+            nodes, weight = columns - len(words), weights[:, None]  # the words come last
+            own = weight * W0[nodes]
+            own *= own.sum(axis=0) > 0  # once it is known which units are on, the ReLU is linear
+            terms = (weight * self.embeddings_[nodes] + own / d) @ W1
+            yield [words[k] for k in columns], terms, np.zeros(W1.shape[1])

@@ -17,6 +17,7 @@ from gnntext_course._util.limits import check_limit
 from gnntext_course.models.layers import readout
 from gnntext_course.models.sequence import SequenceClassifier
 from gnntext_course.models.shared.bag import Bag, RowAdam
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.dropout import Dropout
 from gnntext_course.models.shared.neural import NeuralClassifier
 from gnntext_course.text import Document
@@ -62,10 +63,10 @@ class WideMLPClassifier(NeuralClassifier):
         network = self._network(self.tfidf_.n_features_in_, len(self.classes_))
         self.network_ = network.to(pick_device(self.device))
 
-    def fit(self, texts: Iterable[str], labels: Iterable) -> Self:
+    def fit(self, texts: Iterable[str], labels: Iterable, *, groups: Groups = None) -> Self:
         if self.layers == 0:
             raise Refusal("layers must be at least 1. With none, use logreg.")
-        documents, classes = self._prepare(texts, labels)
+        documents, classes = self._prepare(texts, labels, groups=groups)
         tfidf = self.weighting == "tfidf"
         self.tfidf_ = TfidfTransformer(norm="l2" if tfidf else "l1", use_idf=tfidf)
         X = self.tfidf_.fit_transform(self._counts(documents))

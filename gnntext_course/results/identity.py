@@ -19,6 +19,7 @@ import numpy as np
 from gnntext_course.models import MODELS, make_classifier
 from gnntext_course.pretrained import state_of_files
 from gnntext_course.results.records import Header, Plain, Record, read_record
+from gnntext_course.text import TOKENIZERS
 
 _LIBRARIES = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
 _INSTALLED = (*_LIBRARIES, str(Path(__file__).parents[1]))
@@ -74,6 +75,7 @@ def hashes(settings: Mapping[str, object]) -> dict[str, str]:
     found = {}
     for key, value in settings.items():
         may_be_a_path = key.endswith(("vectors", "tokenizer", "pretrained", "encoder"))
+        may_be_a_path &= str(value) not in ("pmi", "imdb", *TOKENIZERS)  # a name wins over a folder
         if not isinstance(value, str | Path | int | float | np.generic | None):
             found[key] = digest(value)
         elif may_be_a_path and value and (files := state_of_files(str(value))):
@@ -99,6 +101,7 @@ def identity(run: Header, without: Collection[str] = ()) -> str:
         if counts and value != _defaults(estimator).get(key, ...):
             changed[key] = float(value) if isinstance(value, int) else value
     revision = str(run.get("revision", 1)).removesuffix(".0")  # a table with gaps has floats
+    revision += f".{run['arrival_revision']}" if "arrival_revision" in run else ""
     model = run["model"], estimator, revision, run["setting"], run.get("hashes", {})
     content = json.dumps([run.get("corpus"), run.get("split"), model, changed], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:8]

@@ -26,6 +26,7 @@ class Split(TypedDict):
     fingerprints: list[str]  # of the training part, the test part and, with links, the whole
     labels_per_class: NotRequired[int]
     folds: NotRequired[int]
+    groups: NotRequired[str]  # a hash of the groups, if any holds several texts
 
 
 class Header(TypedDict):
@@ -45,6 +46,11 @@ class Header(TypedDict):
     settings: dict[str, Plain]
     split: Split
     truth: NotRequired[str]
+    groups: NotRequired[str]  # of each test document, if any holds several
+    arrival_revision: NotRequired[int]  # of how test documents join a graph of links after training
+    metric: NotRequired[str]
+    baseline: NotRequired[str]
+    cautions: NotRequired[list[str]]  # about the data
 
 
 class Training(TypedDict, total=False):
@@ -56,6 +62,7 @@ class Training(TypedDict, total=False):
     val_accuracy: float | None
     vectors: str
     coverage: float
+    own_cautions: list[str]
 
 
 class Cost(TypedDict, total=False):
@@ -97,9 +104,9 @@ def pack_truth(truth: np.ndarray) -> str:
     return base64.b64encode(zlib.compress(truth.astype("<u4").tobytes())).decode()
 
 
-def unpack_truth(record: Header) -> np.ndarray:
-    """The class number of each test document."""
-    return np.frombuffer(zlib.decompress(base64.b64decode(record["truth"])), "<u4").astype(int)
+def unpack_truth(record: Header, field: Literal["truth", "groups"] = "truth") -> np.ndarray:
+    """The class number of each test document, or the number of its group."""
+    return np.frombuffer(zlib.decompress(base64.b64decode(record[field])), "<u4").astype(int)
 
 
 def pack_mistakes(answers: np.ndarray, confidence: np.ndarray, truth: np.ndarray) -> dict[str, str]:

@@ -15,6 +15,7 @@ STANDARD = r"((tokenizer=google|max_epochs=|bfloat16=)\S+ ?)*"
 NAMES = {
     "logreg": "Logistic regression",
     "svm": "SVM",
+    "svm-ngrams": "SVM on n-grams",
     "nb": "Naive Bayes",
     "lsa": "SVM on LSA",
     "selftrain": "Self-trained SVM",

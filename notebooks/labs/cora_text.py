@@ -206,15 +206,12 @@ sweep.round(2)
 #
 # So far the test papers were in the graph. With `inductive=True` they are absent in training, and
 # arrive afterwards with their citations. We also pass them to `predict` with no links, where each
-# hears the five papers of the graph that are most like it.
+# is classified from its text alone.
 
 # %%
-import warnings
-
 train, test = corpus.split()
 later = make_classifier("docsgc").fit(train.texts, train.labels, train.unlabeled, train.links)
-with warnings.catch_warnings(action="ignore"):  # it warns that the links are missing
-    unlinked = 100 * later.score(test.texts, test.labels)
+unlinked = 100 * later.score(test.texts, test.labels)
 everything = runs.parts()[2]
 scores = {
     "svm": accuracy(everything[:SEEDS]),
@@ -223,12 +220,12 @@ scores = {
     "docsgc, arriving without them": unlinked,
 }
 alone, inside, arriving, outside = scores.values()
-assert inside > alone > outside > alone - 4 and abs(arriving - inside) < 2
+assert inside > alone and abs(outside - alone) < 2 and abs(arriving - inside) < 2
 pd.Series(scores).round(1).to_frame("test accuracy")
 
 # %% [markdown]
 # A paper that brings its citations does as well as one that was there in training. Without them it
-# loses the whole gain, and the score falls a few points below the SVM's.
+# loses the whole gain, and the score is the SVM's.
 #
 # ## How near did we come?
 #

@@ -96,7 +96,7 @@ def headline() -> list:
             else f"{ours.mean():.2f}" + (f" ({theirs:.2f})" if theirs else "")
         )
 
-    notes = {"svm": "", "nb": ", with pairs of words", "widemlp-tfidf": ""}
+    notes = {"svm": "", "svm-ngrams": "", "nb": ", with pairs of words", "widemlp-tfidf": ""}
     notes |= dict.fromkeys(["cnn", "texting", "dadgnn"], ", spaCy's vectors")
     notes |= {"encoder-tfidf": ", frozen"}
     notes |= dict.fromkeys(["distilbert", "bert"], ", one seed")
@@ -218,15 +218,15 @@ def web() -> list:
         "Texas": ("texas", "folds=5"),
     }
     rows = [["Model", *columns]]
-    for model in ["svm", "propagation", "docsgc", "docsage", "docgcn"]:
-        for control in ["", "edges=none", "edges=random"][: 1 if model == "svm" else 3]:
+    for model in ["svm", "svm-ngrams", "propagation", "docsgc", "docsage", "docgcn"]:
+        for control in ["", "edges=none", "edges=random"][: 1 if "svm" in model else 3]:
             found = (scores(c, model, f"{control} {v}".strip(), "web") for c, v in columns.values())
             rows.append([f"`{f'{model} {control}'.strip()}`", *map(cell, found)])
     return rows
 
 
 RIVALS = {"SVM": ("svm", ""), "SVM, balanced classes": ("svm", "class_weight=balanced ")}
-RIVALS |= {NAMES[model]: (model, "") for model in ["lsa", "selftrain"]}
+RIVALS |= {NAMES[model]: (model, "") for model in ["svm-ngrams", "lsa", "selftrain"]}
 
 
 def shares_of_labels() -> list:

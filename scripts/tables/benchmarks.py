@@ -137,6 +137,38 @@ def alarms_by_folds() -> list:
     ]
 
 
+def alarms_by_groups() -> list:
+    return [
+        ["Groups", "Spread of their sizes", "Seeds", "False alarms", "Drawing single texts"]
+    ] + [
+        [s["groups"], s["spread"], s["seeds"], f"{s['share']:.2%}", f"{s['naive']:.2%}"]
+        for s in benchmark("intervals")["groups"]
+    ]
+
+
+def worth_of_copies() -> list:
+    head = [
+        "Corpus",
+        "Test texts with a near copy in training",
+        "SVM",
+        "Without them",
+        "TextGCN",
+        "Without them",
+    ]
+    return [head] + [
+        [name, f"{found['with_a_copy']:,} of {found['test']:,}"]
+        + [f"{100 * share:.1f}" for share in found["svm"] + found["textgcn"]]
+        for name, found in benchmark("groups")["worth"].items()
+    ]
+
+
+def near_copies() -> list:
+    return [["Texts", "Texts in a group", "Largest group", "Time", "Peak memory"]] + [
+        [name, f"{run['grouped']:,} of {run['texts']:,}", run["largest"], *cost(run)]
+        for name, run in benchmark("groups")["runs"].items()
+    ]
+
+
 def alarms_with_drawn_labels() -> list:
     return [["Seeds", "True gain, in points", "Found, with seeds paired", "With seeds apart"]] + [
         [s["seeds"], f"{100 * s['gain']:g}", f"{s['share']:.1%}", f"{s['unpaired']:.1%}"]

@@ -16,7 +16,7 @@ import pytest
 
 from gnntext_course import Corpus, load_corpus, make_classifier
 from gnntext_course._util import limits
-from gnntext_course.data.report import check_split, check_testable
+from gnntext_course.data.report import cautions, check_testable
 
 THINGS = ["bike", "tent", "boot", "rope", "stove", "map", "torch", "flask", "oar", "sled"]
 SAID = {"up": ["held up well", "is light, dry and warm"], "down": ["tore on day one", "is heavy"]}
@@ -299,7 +299,7 @@ def test_commas_may_be_part_of_a_name():
         (check_testable, Corpus("c", ["a", "b"] * 10, ["x", "y"] * 10), "20 documents repeat 2"),
         (check_testable, Corpus("c", ["a"] * 20, ["x"] * 20), "at least 2 classes.*'x'"),
         (check_testable, Corpus("c", ["a", "b"], ["x", "y"]), "2 documents leave none"),
-        (check_split, Corpus("c", [*"abc"], [*"xyz"], [False, False, True]), "no test label"),
+        (cautions, Corpus("c", [*"abc"], [*"xyz"], [False, False, True]), "no test label"),
     ],
 )
 def test_a_corpus_that_cannot_be_tested_is_told_why(check, corpus, message):

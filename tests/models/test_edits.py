@@ -21,6 +21,7 @@ SHOWN = {
     "fasttext": ["shared.bag:Bag.forward"],
     "cnn": ["sequence:TextCNN.forward"],
     "lstm": ["sequence:TextLSTM.forward"],
+    "svm-ngrams": ["ngrams:character_ngrams"],
     "sgc": ["sgc:regress"],
     "docsgc": ["sgc:smooth"],
     "docsage": ["docsage:surroundings"],
@@ -48,7 +49,7 @@ def test_an_edit_changes_the_fitted_model(name, part, tiny, monkeypatch):
 
     def edited(*arguments):
         result = original(*arguments)
-        return result + result * result
+        return result[1:] if isinstance(result, list) else result + result * result
 
     before, original = probabilities(), resolve_name(f"gnntext_course.models.{part}")
     monkeypatch.setattr(f"gnntext_course.models.{part.replace(':', '.')}", edited)

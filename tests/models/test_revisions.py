@@ -7,6 +7,7 @@ import json
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -22,6 +23,9 @@ SHORT |= {"pretrained": ENCODER, "encoder": ENCODER}
 TOLERANCE = 0.005
 
 
+# The stored encoder knows a dozen words. It could not classify reviews, but it pins the training.
+@patch("gnntext_course.models.bert.check_readable", Mock())
+@patch("gnntext_course.embeddings.check_readable", Mock())
 def footprint(name, **changes):
     """The log-odds of eight new texts after a short fit, and each epoch's training loss."""
     train, test = load_corpus("reviews").sample(100).split()

@@ -23,7 +23,7 @@ _OUR_OUTPUT = (
 )
 OTHER_FORMAT = """If it is text, give --encoding. If it is not xlsx, Parquet, gz or zip, convert it:
   pandas.read_csv(FILE).to_csv("data.csv")  # or read_excel, read_feather, read_stata, read_xml"""
-NOTES = re.compile(r"readme|licen[cs]e|dataset_info|sample_?submission", re.IGNORECASE)
+NOTES = re.compile(r"readme|licen[cs]e(?![a-z])|dataset_info|sample_?submission", re.IGNORECASE)
 
 
 def check_size(size: int) -> None:
@@ -120,5 +120,6 @@ def unpacked(path: Path, limit: str = "bytes in the data") -> Iterator[Path]:
             _unpack(path, folder, limit)
         except (OSError, EOFError, RuntimeError, zlib.error, zipfile.error, tarfile.TarError) as e:
             raise Refusal(f"{path.name} could not be unpacked: {e}") from e
-        names = [name for name in data_in(folder) if not NOTES.match(name.name)]
+        names = data_in(folder)
+        names = [name for name in names if not NOTES.match(name.name)] or names
         yield folder / names[0] if len(names) == 1 else folder

@@ -190,6 +190,8 @@ def _text(content: str, name: Path, names: set[str], labelled: bool, spaced: boo
         facts = {"header": True, "separator": " "}
         return with_header(pd.DataFrame(rows, columns=["label", "text"]))[0], facts
     _check_not_numbers(content, separator, name)
+    if lines.ends_in_quotes(content, separator):
+        raise Refusal(f"{name} ends inside a quote, so it may be cut off. Check its last row.")
     cells: list = []
     width = 0
     for row in lines.split_cells(content, separator, quote):

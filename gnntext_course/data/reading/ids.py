@@ -12,12 +12,28 @@ from gnntext_course.data.reading.links import Links
 from gnntext_course.data.reading.table import Table
 
 
+def row_numbers(tables: list[Table]) -> tuple[list[int], int]:
+    """The place of each row from 0, and the number of rows. The empty ones count in both."""
+    numbers: list[int] = []
+    size = 0
+    for table in tables:
+        places, in_file = table.cells.index - table.top, isinstance(table.source, Path)
+        if in_file and (gaps := set(range(places[-1])) - set(places)):
+            raise Refusal(
+                f"{table.name}: row {table.top + min(gaps) + 1} holds no text, and row numbers may "
+                "or may not count it. If they do, give it a text. If not, delete it."
+            )
+        numbers += [size + place for place in places]
+        size += len(places) if in_file else len(table.source)  # type: ignore[arg-type]
+    return numbers, size
+
+
 def row_ids(tables: list[Table], number_from: int | None, needed: bool) -> list[str] | None:
     """An id for each row of the tables. None if none was asked for, and there is no column "id"."""
     if number_from is not None:
         if tables[0].id_column:
             raise Refusal("Give --id-column or --number-from, and not both.")
-        return [str(number_from + row) for row in range(sum(len(t.cells) for t in tables))]
+        return [str(number_from + row) for row in row_numbers(tables)[0]]
     if not tables[0].id_column:
         if not all(list(caseless(table.cells.columns)).count("id") == 1 for table in tables):
             if not needed:
@@ -43,7 +59,7 @@ def links_beside(
 ) -> tuple[Links, Layout]:
     """The links and their layout. If they are in the ``source`` itself, it is not read again."""
     first, roles = tables[0], dict[str, str]()
-    for role in ("id", "text", "label", "split"):
+    for role in ("id", "text", "label", "split", "group", "time"):
         names = first.facts.get(f"{role}_column", [])
         roles |= dict.fromkeys([names] if isinstance(names, str) else names, role)
     if not _is_same(links, source):

@@ -35,7 +35,7 @@ def tidy(labels: pd.Series, name: str) -> list[str]:
     return list(merged)
 
 
-def check_one_label(rows: pd.DataFrame, name: str) -> None:
+def _check_one_label(rows: pd.DataFrame, name: str) -> None:
     """A list is several labels. So is "a,b" where a or b also stands alone or on the other side."""
     pieces = {label: re.split(r"\s*[,;|]\s*", label) for label in set(rows["label"])}
     firsts, lasts = ({some[k] for some in pieces.values()} for k in (0, -1))
@@ -55,13 +55,25 @@ def check_one_label(rows: pd.DataFrame, name: str) -> None:
         )
 
 
-def check_repeated(rows: pd.DataFrame, name: str, column: str) -> None:
+def _check_repeated(rows: pd.DataFrame, name: str, column: str) -> None:
     if (classes := rows["label"].nunique()) >= max(10, 0.7 * rows["text"].nunique()):
         raise Refusal(
             f"{name}: nearly every label differs. The column {column!r} has {classes:,} values in "
             f"{len(rows):,} rows, such as {rows['label'].iloc[0]!r:.80}. Choose the columns with "
             "--text-column and --label-column."
         )
+
+
+def check_labels(rows: pd.DataFrame, name: str, column: str, whole_labels: bool) -> None:
+    """Lists of a few labels differ from row to row, and so do texts that were taken for labels."""
+    labels = set(rows["label"])
+    listed = len({piece for label in labels for piece in re.split(r"\s*[,;|]\s*", label)})
+    if not whole_labels:
+        sure = rows["label"].str.match(r'\[["\d].*\]$') | (listed < len(labels))
+        _check_one_label(rows[sure], name)
+    _check_repeated(rows, name, column)
+    if not whole_labels:
+        _check_one_label(rows, name)
 
 
 def check_texts(texts: pd.Series, name: str, column: object) -> None:
@@ -74,7 +86,7 @@ def check_texts(texts: pd.Series, name: str, column: object) -> None:
 
 
 def check_test_labels(corpus: Corpus) -> None:
-    if corpus.is_test is None:
+    if not corpus.is_test:
         return
     pairs = set(zip(corpus.labels, corpus.is_test, strict=True))
     train, test = ({label for label, side in pairs if side == tested} for tested in (False, True))

@@ -24,6 +24,16 @@ def split_cells(content: str, separator: str, quote: str) -> Iterator[list[str]]
             check_limit(len(row), "columns")
 
 
+def ends_in_quotes(content: str, separator: str) -> bool:
+    """Whether a table that puts its texts in quotes opens one at its end, and never closes it."""
+    before, quote, rest = content.replace('""', "").rpartition('"')
+    opens = bool(quote) and before.endswith((separator, "\n"))
+    if not opens or "\n" in rest.strip() and content.endswith("\n") or not rest.strip():
+        return False
+    closes = before.count('"') % 2 or rest.lstrip(" ").startswith((separator, "\n"))
+    return not closes and '"' in before
+
+
 def find_dialect(content: str, names: set[str], labelled: bool, spaced: bool) -> tuple[str, str]:
     """The separator and quote that give most rows one width, or set off a column's name.
 

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
@@ -21,8 +22,6 @@ from gnntext_course.data.reading.header import caseless
 
 _NAMES = {"source", "target", "from", "to", "src", "dst", "citing", "cited", "id1", "id2"}
 _NOT_ENDS = {"", "weight"}  # pandas leaves its index without a name
-_GRAPH_FILES = {".graphml": nx.read_graphml, ".gexf": nx.read_gexf, ".gml": nx.read_gml}
-_GRAPH_FILES[".net"] = nx.read_pajek
 _NONE = "The links must be a table with two ids in each row, and it has none."
 _IN_PYTHON = "Load it in Python, and pass it as load_corpus(..., links=array)."
 HoldsIds = Callable[[str], bool]
@@ -36,27 +35,43 @@ class Layout:
     encoding: str | None = None
     roles: Mapping[str, str] = field(default_factory=dict)  # of the documents' columns, by name
     own: bool = False  # whether it is the documents' own table
+    whole: bool = False  # whether it should be the links of just these documents
 
 
-def _graph_file(path: Path) -> nx.Graph:
+def _read_gml(path: Path, ids: Collection[str]) -> nx.Graph:
+    """networkx keeps a node's name in its label, and other programs a title. Edges may repeat."""
+    text = re.sub(r"\bmultigraph\s+\d", "", path.read_text("utf-8-sig", "replace"))
+    graph = nx.parse_gml(
+        re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1), label=None
+    )
+    labels = dict(graph.nodes(data="label"))
+    by_label, by_id = (
+        sum(str(name) in ids for name in names) for names in (labels.values(), labels)
+    )
+    return nx.relabel_nodes(graph, labels) if by_label >= max(by_id, 1) else graph
+
+
+def _graph_file(path: Path, ids: Collection[str]) -> nx.Graph:
     check_size(path.stat().st_size)
+    readers = {".graphml": nx.read_graphml, ".gexf": nx.read_gexf, ".net": nx.read_pajek}
     try:
-        return _GRAPH_FILES[path.suffix.lower()](path)
+        return readers.get(path.suffix.lower(), partial(_read_gml, ids=ids))(path)
     except (nx.NetworkXException, SyntaxError, ValueError, KeyError) as error:
-        raise Refusal(f"{path.name} is not a {path.suffix[1:]} file: {error}") from error
+        cure = "Mend that, or save the links as a table with two ids in each row."
+        raise Refusal(f"networkx cannot read {path.name}: {error}. {cure}") from error
 
 
 def _rows_of_text(grid: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
     """Drop the comments and titles, and part a line by spaces where nothing else parts it."""
     lines = [list(row) for row in grid.itertuples(index=False)]
-    spaced = sum(_alone(line) and line[0] not in ids for line in lines) > len(lines) / 2
+    apart = [line for line in lines if line[0] not in ids and not line[0].startswith(("#", "%"))]
+    starts = sum(_alone(line) or (line[0].split() or [""])[0] in ids for line in apart)
+    spaced = starts > sum(line[0] in ids and not _alone(line) for line in lines)
     rows = []
     for first, *rest in lines:
-        words = [] if first in ids else first.split()
-        if words and (words[0] in ids or (spaced and first[0] not in "#%")):
-            rows.append(words + [cell for cell in rest if cell])
-        elif first in ids or not first.startswith(("#", "%")):
-            rows.append([first, *rest])
+        if first in ids or not first.startswith(("#", "%")):
+            parted = spaced and first and first not in ids
+            rows.append([*first.split(), *filter(None, rest)] if parted else [first, *rest])
     rows = list(dropwhile(lambda row: _alone(row) and row[0] not in ids, rows))
     return _cells(_padded(rows))
 
@@ -108,8 +123,8 @@ def _read(path: Path, ids: Collection[str], layout: Layout) -> object:
     suffix = path.suffix.lower()
     if suffix in (".mtx", ".npz", ".npy", ".pt", ".pkl"):
         raise Refusal(f"{path.name} holds a matrix or an array. {_IN_PYTHON}")
-    if suffix in _GRAPH_FILES:
-        return _graph_file(path)
+    if suffix in (".graphml", ".gexf", ".gml", ".net"):
+        return _graph_file(path, ids)
     if suffix == ".json":
         check_size(path.stat().st_size)
         with suppress(ValueError):  # it may have an object on each line

@@ -46,19 +46,43 @@ def _places(ids: Sequence[str]) -> dict[str, int]:
 
 
 def _list_reader(places: dict[str, int]) -> Callable[[str], list[str]]:
-    """A cell holds an id, or a list of them, parted by a character that no id contains."""
+    """A cell holds an id, or a list of them, parted by a character that no id contains.
+
+    A name such as "New York" or "Paris, Texas" is one id, even if no document has it.
+    """
     used = set("".join(places))
-    marks = re.escape("".join(set(",;| \n\t[](){}'\"") - used)) or "\0"
+
+    def split(cell: str, marks: str) -> list[str]:
+        pattern = "[" + (re.escape("".join(set(marks) - used)) or "\0") + "]"
+        return [name.strip() for name in re.split(pattern, cell) if name.strip()]
 
     def read(cell: str) -> list[str]:
-        if cell in places:
-            return [cell]
-        if cell.startswith("["):
+        if cell in places or not cell:
+            return [cell] * bool(cell)
+        if cell[0] + cell[-1] in ("[]", "()", "{}"):
             with suppress(ValueError):
                 return [as_cell(name) for name in json.loads(cell)]
-        return [name.strip() for name in re.split(f"[{marks}]", cell) if name.strip()]
+            return re.findall("['\"](.*?)['\"](?=[, \n]|$)", cell[1:-1]) or split(
+                cell[1:-1], ",;| \n"
+            )
+        codes = split(cell, ",;| \n\t")
+        if all(re.search(r"\d", code) for code in codes):
+            return codes
+        return split(cell, ";|\n\t" + "," * (", " not in cell))
 
     return read
+
+
+def _check_shift(named: set[str], places: dict[str, int]) -> None:
+    """Rows that are numbered from 0 and links that count from 1 would nearly all be kept."""
+    for first, other in [(0, 1), (1, 0)]:
+        ours, theirs = ({str(n + k) for k in range(len(places))} for n in (first, other))
+        if places.keys() == ours and named <= theirs and not named <= ours:
+            raise Refusal(
+                f"The documents are numbered from {first}, and the links seem to count from "
+                f"{other}: they name {min(theirs - ours)}, and never {min(ours - theirs)}. If so, "
+                f"give --number-from {other}. If not, delete the links to {min(theirs - ours)}."
+            )
 
 
 def _named_pairs(source: Links, places: dict[str, int], layout: Layout) -> tuple[list, Facts]:
@@ -88,6 +112,8 @@ def read_links(source: Links, ids: Sequence[str], layout: Layout) -> tuple[np.nd
         pairs = [(ids[i], ids[j]) for i, j in ends]
     else:
         pairs, facts = _named_pairs(source, places, layout)
+        if layout.whole:
+            _check_shift({_whole(name) for pair in pairs for name in pair} - {""}, places)
         found = [places.get(name, places.get(_whole(name), -1)) for p in pairs for name in p]
         ends = np.array(found, int).reshape(-1, 2)
     absent = ends.min(axis=1, initial=0) < 0

@@ -15,13 +15,13 @@ from gnntext_course.data.reading.files import check_size, unpacked
 from gnntext_course.data.reading.folders import find_tables, part_of
 from gnntext_course.data.reading.header import caseless
 from gnntext_course.data.reading.labels import (
-    check_one_label,
-    check_repeated,
+    check_labels,
     check_test_labels,
     check_texts,
     tidy,
 )
 from gnntext_course.data.reading.table import Table
+from gnntext_course.data.reading.times import latest_fifth
 
 _ORDER = ["", "train", "dev", "test", "unlabelled"]
 
@@ -67,6 +67,8 @@ def _rows(table: Table, part: str) -> pd.DataFrame:
     if table.labelled and part != "unlabelled":
         rows["label"] = table.column("label")
         table.check_columns()
+        table.check_quotes(rows["text"], rows["label"])
+        rows = rows.assign(**{r: table.column(r) for r in ("group", "time") if table.given[r]})
     if part in ("", "train") and (table.split_column or table.choices("split")[0]):
         names = table.column("split")
         rows["part"] = caseless(names).map(part_of)
@@ -98,6 +100,10 @@ def _read(
 def _is_test(rows: pd.DataFrame, name: str) -> list[bool] | None:
     """The test rows, or else the dev rows, among those with a label."""
     parts = rows["part"][rows["label"] != ""]
+    if "time" in rows:
+        if parts.nunique() > 1:
+            raise Refusal(f"{name} has a split of its own. Leave out --time-column, or that split.")
+        return latest_fifth(rows[rows["label"] != ""])
     if set(parts) == {"test"}:
         raise Refusal(f"{name}: the split marks no training row with a label, only test rows.")
     if "test" in set(parts):
@@ -123,16 +129,15 @@ def read_corpus(
     first = tables[0]
     rows.loc[rows["part"] == "unlabelled", "label"] = ""
     known, others = rows[rows["label"] != ""], rows[rows["label"] == ""]
-    if not whole_labels:
-        check_one_label(known[known["label"].str.match(r'\[["\d].*\]$')], name)  # sure lists
-    check_repeated(known, name, first.facts["label_column"])
-    if not whole_labels:
-        check_one_label(known, name)
+    check_labels(known, name, first.facts["label_column"], whole_labels)
     check_texts(rows["text"], name, first.facts["text_column"])
     if len(others):
         notice = f"{len(others)} of {len(rows)} rows have no label, and stay unlabelled."
         warnings.warn(f"{name}: {notice}", stacklevel=2)
     facts = first.facts | {"columns": list(first.cells.columns), "rows": len(rows)}
     labelled = list(known["text"]), tidy(known["label"], name), _is_test(rows, name)
-    check_test_labels(corpus := Corpus(name, *labelled, list(others["text"]), facts))
+    groups = None
+    if "group" in known:  # a row that names no group is on its own
+        groups = [group or row for row, group in caseless(known["group"]).items()]
+    check_test_labels(corpus := Corpus(name, *labelled, list(others["text"]), facts, groups=groups))
     return corpus, [*known.index, *others.index], tables

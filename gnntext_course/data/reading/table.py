@@ -21,6 +21,7 @@ _NAMES = {  # the first wins over the others
     "label": "label class category sentiment target topic 標籤 标签 類別 类别 分類 分类",
     "split": "split",
 }
+_ROLES = [*_NAMES, "id", "group", "time"]
 Names = str | Sequence[str] | None
 
 
@@ -44,6 +45,8 @@ class Table:
     label_column: str | None = None
     split_column: str | None = None
     id_column: str | None = None
+    group_column: str | None = None
+    time_column: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     labelled: bool = True
@@ -54,7 +57,7 @@ class Table:
     facts: dict[str, Any] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.given = {role: _folded(getattr(self, f"{role}_column")) for role in [*_NAMES, "id"]}
+        self.given = {role: _folded(getattr(self, f"{role}_column")) for role in _ROLES}
         known = [name for names in self.given.values() for name in names] + _folded(self.expected)
         known += _folded(self.like.cells.columns) if self.like else []
         names = {n for n in known if n and not n.isdigit()} | {*" ".join(_NAMES.values()).split()}
@@ -86,6 +89,7 @@ class Table:
             self.warn(f"skipped a row above the table: {' '.join(title).strip()!r:.80}")
         self.ragged = absent.iloc[first:].mean().to_numpy() > 0.1  # columns that many rows lack
         row, body, self.facts["header"] = grid.iloc[first], grid.iloc[first + 1 :], bool(kind)
+        self.top = grid.index[first] + 1 if kind else grid.index[first] * bool(first)  # of the data
         if not kind:
             return grid.iloc[first:].rename(columns=lambda k: str(k + 1))
         if kind == "guessed":
@@ -127,10 +131,12 @@ class Table:
         few = [k for k, cells in free.items() if k not in taken and few_values(cells)]
         wordy = [k for k, cells in free.items() if k not in taken and _words(cells) > 1.2]
         lettered = [k for k, cells in free.items() if k not in taken and _words(cells)]
-        return few if role == "label" else [k for k in wordy if k not in few] or wordy or lettered
+        alone = [0] * (len(names) == 1 and not self.labelled)
+        texts = [k for k in wordy if k not in few] or wordy or lettered or alone
+        return few if role == "label" else texts
 
     def places(self, role: str) -> list[int]:
-        """Where the "text", "label", "split" or "id" column is. Texts may have several."""
+        """Where the column of a role, such as "label", is. Texts may have several."""
         for k, found in enumerate(choices := self.choices(role)):
             if len(found) != 1:
                 given, listed = self.given[role], ", ".join(map(repr, self.cells.columns))
@@ -194,9 +200,18 @@ class Table:
         first, *others = (part.str.strip() for part in parts.values())
         cells = first.str.cat(others, sep=" ").str.strip() if others else first
         check_limit(cells.str.len().max(), "characters in one text")
-        if (s := self.facts.get("separator")) and (gaps := self.cells.shape[1] - 1):
-            # Two bare quotes can pass for one cell that holds the rows between them.
-            breaks, inner = cells.str.count("\n"), cells.str.count(rf"{re.escape(s)}(?![ \n])")
-            for row in cells.index[(breaks > 0) & (inner >= breaks * gaps)][:3]:
-                self.warn(f"row {row + 1} seems to hold other rows. Check its quotes.")
         return cells
+
+    def check_quotes(self, texts: pd.Series, labels: pd.Series | None) -> None:
+        """Two bare quotes can pass for one cell that holds the rows between them."""
+        if not (s := self.facts.get("separator")) or not (gaps := self.cells.shape[1] - 1):
+            return
+        texts = texts[texts.str.contains("\n", regex=False)]
+        inner = texts.str.count(rf"{re.escape(s)}(?![ \n])")
+        known = set() if labels is None else set(labels) - {""}
+        for row, text in texts[inner >= texts.str.count("\n") * gaps].items():
+            fault = f"row {row + 1} seems to hold other rows. Check its quotes."
+            if known.intersection(re.split(f"[{re.escape(s)}\n]", text)):
+                raise Refusal(f"{self.name}: {fault} A quote within a text is written twice.")
+            if labels is None:
+                return self.warn(fault)

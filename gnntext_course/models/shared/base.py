@@ -1,10 +1,9 @@
 """What every classifier shares: checks on its input, tokens, classes and a validation set."""
 
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from inspect import get_annotations
-from typing import ClassVar, Literal, Self, dataclass_transform
+from typing import ClassVar, Literal, Self, TypeVar, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -12,21 +11,24 @@ import torch
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+from sklearn.model_selection import GroupKFold, KFold
 from sklearn.utils import InputTags, Tags
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util.errors import Refusal, warn_of
 from gnntext_course._util.limits import check_limit
-from gnntext_course.data.corpus import hold_out
+from gnntext_course.data.groups import hold_out, numbered
 from gnntext_course.data.reading.labels import as_labels
 from gnntext_course.graphs.corpus import word_counts
 from gnntext_course.graphs.matrices import Matrix
 from gnntext_course.models.shared.settings import check_settings
-from gnntext_course.pretrained import load_tokenizer
+from gnntext_course.pretrained import check_readable, load_tokenizer
 from gnntext_course.text import NLTK_STOP_WORDS, TOKENIZERS, Document, Vocabulary, tokenize
 
+T = TypeVar("T")
 Splitter = Callable[[str], Iterable[str]]
+Groups = Iterable | None  # a value for each labelled text. Validation keeps those with one together
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:
@@ -106,8 +108,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         documents = self._tokenize(as_texts(texts))
         strange = sum(self.vocabulary_.index.keys().isdisjoint(d) for d in documents if len(d))
         if strange > max(len(documents) / 2, 1) and self._needs_known_words():
-            message = f"{strange} of {len(documents)} texts share no word with the training texts."
-            warnings.warn(message, stacklevel=3)
+            warn_of(strange, len(documents), "share no word with the training texts")
         return documents
 
     def _splitter(self) -> Splitter:
@@ -121,9 +122,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def _tokenize(self, texts: list[str]) -> list[Document]:
         split = self._splitter()
         documents = [Document(split(text), text) for text in texts]
-        if empty := sum(len(document) == 0 for document in documents):
-            message = f"{empty} of {len(texts)} texts have no token; their predictions are guesses."
-            warnings.warn(message, stacklevel=4)
+        empty = sum(len(document) == 0 for document in documents)
+        warn_of(empty, len(texts), "have no token; their predictions are guesses")
         return documents
 
     def _counts(self, documents: list[Document]) -> sparse.csr_array:
@@ -141,13 +141,22 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return lists[self.stop_words]
 
     def _prepare(
-        self, texts: Iterable[str], labels: Iterable, unlabeled: Iterable[str] | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        unlabeled: Iterable[str] | None = None,
+        groups: Groups = None,
     ) -> tuple[list[Document], np.ndarray]:
         """Set ``classes_`` and ``vocabulary_``; return all tokens and each label's class number."""
         check_settings(self)
         texts, labels = as_texts(texts), as_labels(labels)
         if len(texts) != len(labels):
             raise Refusal(f"There are {len(texts)} texts but {len(labels)} labels.")
+        self._groups = None if groups is None else numbered(list(groups))
+        if self._groups is not None and len(self._groups) != len(texts):
+            raise Refusal(f"There are {len(texts)} texts but {len(self._groups)} values of groups.")
+        if isinstance(self.tokenizer, str) and self.tokenizer not in ("", *TOKENIZERS):
+            check_readable(load_tokenizer(self.tokenizer), texts, self.tokenizer)
         if missing := int(pd.isna(labels).sum()):
             raise Refusal(f"{missing} of {len(labels)} labels are missing.")
         if len({isinstance(label, str) for label in labels}) > 1:
@@ -174,5 +183,22 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def _validation_split(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows to train on, and a tenth of each class to validate on. The seed alone decides."""
-        held = hold_out(y, 0.1, self.random_state)
+        held = hold_out(y, 0.1, self.random_state, self._groups)
         return np.flatnonzero(~held), np.flatnonzero(held)
+
+    def _best_on_folds(
+        self,
+        values: Sequence[T],
+        right: Callable[[np.ndarray, np.ndarray], list],
+        y: np.ndarray,
+        folds: int = 5,
+    ) -> T:
+        """``right(fit, held)`` scores each of the values on one fold. A tie goes to the first."""
+        groups = self._groups
+        folds = min(folds, len(y) if groups is None else groups.max() + 1)
+        if folds < 2:
+            return values[0]
+        splitter = (KFold if groups is None else GroupKFold)(folds, shuffle=True, random_state=0)
+        return values[
+            np.sum([right(*rows) for rows in splitter.split(y, y, groups)], axis=0).argmax()
+        ]

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from gnntext_course._util.errors import Refusal
 from gnntext_course._util.limits import check_limit
-from gnntext_course.graphs.corpus import Counting, corpus_graph, positive_pmi, tfidf
+from gnntext_course.graphs.corpus import Counting, corpus_graph, fold_in_edges, positive_pmi, tfidf
 from gnntext_course.graphs.documents import Edges
 from gnntext_course.graphs.matrices import Matrix, degrees, shuffle_edges
 from gnntext_course.models.shared.base import TextClassifier
@@ -38,6 +38,13 @@ class CorpusGraphClassifier(TextClassifier):
         x = np.random.default_rng(0).random(V)  # P x = Pᵀ x tests symmetry without a copy of P
         if P.shape != (V, V) or P.min() < 0 or not np.allclose(P @ x, P.T @ x, rtol=1e-4):
             raise Refusal(f"word_edges must be {V} by {V}, symmetric, and nowhere negative.")
+        own = type(self).word_edges is not CorpusGraphClassifier.word_edges
+        if own and self.edges != "none" and not P.count_nonzero():
+            raise Refusal("word_edges gave no edge. For a graph with none, set edges='none'.")
         A = corpus_graph(T, shuffle_edges(P, self.random_state) if self.edges == "random" else P)
         self.word_degrees_, self.n_edges_ = degrees(A)[-V:] + 1, A.nnz // 2
         return A
+
+    def _edges_of_new(self, documents: list[Document]) -> tuple[sparse.csr_array, np.ndarray]:
+        """New documents' rows of Â, at the words, and their degrees."""
+        return fold_in_edges(tfidf(self._counts(documents), self.idf_)[0], self.word_degrees_)

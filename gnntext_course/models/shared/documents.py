@@ -1,6 +1,6 @@
 """What TextING and DADGNN share as classifiers: a graph for each document, and explanations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -69,12 +69,23 @@ class DocumentGraphClassifier(VectorClassifier):
         graphs = join(graphs.words, graphs.starts, A.tocoo(), self.edges, self._self_loops, seed)
         return replace(graphs, adjacency=normalize(graphs.adjacency, self_loops=False))
 
+    def _check(self, dataset: DocumentGraphs) -> None:
+        own = type(self).document_edges is not DocumentGraphClassifier.document_edges
+        if own and self.edges != "none" and not sparse.triu(dataset.adjacency, k=1).nnz:
+            raise Refusal(
+                "document_edges left the training texts with no edge. Each end must be one of the "
+                "text's own tokens, spelt as it is there, and not its position."
+            )
+
     def _inputs(
         self, dataset: DocumentGraphs, rows: np.ndarray, embed: Callable[..., Tensor]
     ) -> tuple[Tensor, GraphBatch]:
         graphs = dataset.select(rows)
         X = embed(graphs.words)
         return X, GraphBatch(graphs, X.device)
+
+    def explain_all(self, texts: Iterable[str]) -> Iterator[Explanation]:
+        return map(self.explain, texts)
 
     def explain(self, text: str) -> Explanation:
         """Draw the result with ``plots.highlight`` or ``plots.plot_explanation``."""

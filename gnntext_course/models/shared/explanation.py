@@ -1,15 +1,19 @@
 """Why a model chose a class: its margin over the runner-up, divided among words and neighbours."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.utils.validation import check_is_fitted
 
-from gnntext_course.models.shared.base import TextClassifier, as_texts
+from gnntext_course._util.errors import Refusal
+from gnntext_course.graphs.matrices import Matrix, sparse_rows
+from gnntext_course.models.shared.base import TextClassifier
 from gnntext_course.text import Document, Tokens
+
+Terms = tuple[list[str], np.ndarray, np.ndarray]  # words, their terms (words, classes), the bias
 
 
 @dataclass(frozen=True)
@@ -71,20 +75,34 @@ def explanation(
     )
 
 
+def word_sum(document: Document, classes: np.ndarray, found: Terms) -> Explanation:
+    """The explanation of logits that are a bias, plus a term for each word of the text."""
+    words, terms, bias = found
+    logits = terms.sum(axis=0) + bias
+    best, second = top_two(logits)
+    weights = pd.DataFrame({"contribution": terms[:, best] - terms[:, second]}, words)
+    return explanation(document, classes, logits, bias[best] - bias[second], weights)
+
+
+def linear_terms(X: Matrix, W: np.ndarray, b: np.ndarray, words: list[str]) -> Iterator[Terms]:
+    """For each row of X W + b, where X has a column for each of the words."""
+    if not sparse.issparse(X) or X.shape[1] != len(words):
+        raise Refusal("explain needs a weight for each word, and this model has none.")
+    for columns, values in sparse_rows(X):
+        yield [words[k] for k in columns], values[:, None] * W[columns], b
+
+
 class WordSumClassifier(TextClassifier):
     """A classifier whose logits are a bias, plus a term for each word of the text."""
 
-    def _terms(self, document: Document) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The numbers of a document's words, their terms (words, classes), and the bias."""
+    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
         raise NotImplementedError
 
     def explain(self, text: str) -> Explanation:
         """Each word's share in what ``predict`` answers. ``plots.highlight`` draws it."""
-        check_is_fitted(self)
-        (document,) = self._tokenize(as_texts([text]))
-        words, terms, bias = self._terms(document)
-        logits = terms.sum(axis=0) + bias
-        best, second = top_two(logits)
-        shares = {"contribution": terms[:, best] - terms[:, second]}
-        weights = pd.DataFrame(shares, [self.vocabulary_.words[word] for word in words])
-        return explanation(document, self.classes_, logits, bias[best] - bias[second], weights)
+        return next(self.explain_all([text]))
+
+    def explain_all(self, texts: Iterable[str]) -> Iterator[Explanation]:
+        documents = self._new_documents(texts)
+        for document, terms in zip(documents, self._terms(documents), strict=True):
+            yield word_sum(document, self.classes_, terms)

@@ -14,7 +14,14 @@ from torch import Tensor
 from gnntext_course._util.errors import Refusal
 from gnntext_course.data.reading.links import Links, as_ids
 from gnntext_course.graphs.matrices import Matrix
-from gnntext_course.models.shared.explanation import Explanation, explanation, top_two
+from gnntext_course.models.linear import weights_of
+from gnntext_course.models.shared.explanation import (
+    Explanation,
+    explanation,
+    linear_terms,
+    top_two,
+    word_sum,
+)
 from gnntext_course.models.shared.nodes import Joined, NodeClassifier
 from gnntext_course.models.shared.regression import regress, zero_weights
 from gnntext_course.models.shared.sparse import propagate, to_torch
@@ -86,7 +93,7 @@ class FilteredClassifier(NodeClassifier):
         known = vars(self).get("ids_", [])
         if links is not None or (name := as_ids([id], 1)[0]) not in known:
             raise Refusal("id names a document of the trained graph, which has its links already.")
-        graph = Joined(self.X_, self.adjacency_, np.arange(len(known)))
+        graph = Joined(self.X_, self.adjacency_, np.arange(len(known)), np.empty(0, bool))
         return next(self._explain(graph, known, {known.index(name): self._tokenize([text])[0]}))
 
     def explain_all(
@@ -108,6 +115,10 @@ class FilteredClassifier(NodeClassifier):
         every = self._model(graph.X, filters)(torch.tensor(self.W_)).numpy()
         W = self.W_.reshape(len(self.W_), len(filters), -1)  # (F + 1, B, C)
         for i, document in documents.items():
+            if i >= len(graph.old) and graph.alone[i - len(graph.old)]:
+                (terms,) = linear_terms(graph.X[[i]], *weights_of(self.text_model_), words.tolist())
+                yield word_sum(document, self.classes_, terms)
+                continue
             best, second = top_two(every[i])
             w = W[..., best] - W[..., second]  # the margin's weights: (F + 1, B)
             S_i = np.stack([_row(S, i, len(every)) for S in filters], axis=1)  # (N, B)

@@ -1,11 +1,14 @@
 """What the classifiers whose nodes are documents share: features, edges, and new documents."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.special import softmax
+from sklearn.base import clone
+from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
@@ -15,13 +18,10 @@ from gnntext_course.data.edge_lists import as_links
 from gnntext_course.data.reading.links import Links, as_ids, links_of_new
 from gnntext_course.graphs.context import nearest_neighbors
 from gnntext_course.graphs.matrices import Matrix, adjacency_matrix, shuffle_edges
+from gnntext_course.models.linear import calibrated, margins
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.features import FeatureClassifier
 from gnntext_course.text import Document
-
-_NO_LINKS = (
-    "This model learnt from links, and these texts come with none, so each is joined to the "
-    "documents most like it. That can be worse than the text alone. Give their links."
-)
 
 
 class Joined(NamedTuple):
@@ -30,18 +30,21 @@ class Joined(NamedTuple):
     X: sparse.csr_array
     A: sparse.csr_array  # row i says whom node i hears
     old: np.ndarray
+    alone: np.ndarray  # for each new document, whether its text alone is to classify it
 
 
 class NodeClassifier(FeatureClassifier):
     """Each document is a node. ``edges="auto"`` is the links, or with none the nearest neighbours.
 
     "none", "random" and, for the neighbours, "random-neighbors" are controls. A text that is passed
-    to ``predict`` hears the documents that it is linked to, or else the ``neighbors`` nodes most
-    like it. Its edges from trained nodes run one way, and so change none of them.
+    to ``predict`` hears the documents that it is linked to, or in a graph of neighbours the nodes
+    most like it. Those edges run one way, and so change no trained node. If the graph is one of
+    links and none leads from the text to it, an SVM on the same features classifies the text.
     """
 
     family = "graph"
     transductive = True
+    arrival_revision = 2  # as `revision`, for what only the texts given to `predict` depend on
     edges: Literal["auto", "links", "neighbors", "none", "random", "random-neighbors"] = "auto"
     neighbors: int = 5
 
@@ -52,19 +55,22 @@ class NodeClassifier(FeatureClassifier):
         unlabeled: Iterable[str] | None = None,
         links: Links | None = None,
         ids: Iterable | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
         """``links`` are pairs of document numbers, counting ``texts`` and then ``unlabeled``.
 
         The labels of the ``unlabeled`` texts are then in ``transduction_``. Later documents link
         to these by their ``ids``, which are those numbers unless you give others.
         """
-        documents, y = self._prepare(texts, labels, unlabeled)
+        documents, y = self._prepare(texts, labels, unlabeled, groups)
         pairs = as_links(() if links is None else links, len(documents))
         check_limit(len(documents) * len(self.classes_), "pairs of a node and a class")
         self.ids_ = as_ids(ids, len(documents))
         self.linked_ = len(pairs) > 0 and self.edges in ("auto", "links", "random")
         X = self._features(documents, fit=True).astype(np.float32)
         self.adjacency_ = self._join(X, pairs)
+        self.text_model_ = self._fit_text_model(X[: len(y)], y) if self.linked_ else None
         self._transduce(self._fit_nodes(X, y)[len(y) :])
         return self
 
@@ -78,7 +84,12 @@ class NodeClassifier(FeatureClassifier):
         documents = self._new_documents(texts)
         if not documents:
             return np.empty((0, len(self.classes_)))
-        return self._new_logits(self._joined(documents, links, ids)).softmax(dim=1).numpy()
+        graph = self._joined(documents, links, ids)
+        P = self._new_logits(graph).softmax(dim=1).numpy()
+        if graph.alone.any():
+            X = graph.X[len(graph.old) :][graph.alone]
+            P[graph.alone] = softmax(margins(self.text_model_, X), axis=1)
+        return P
 
     def predict(
         self, texts: Iterable[str], links: Links | None = None, ids: Iterable | None = None
@@ -95,6 +106,10 @@ class NodeClassifier(FeatureClassifier):
         if not self.linked_:
             raise Refusal("This model was trained without links, so it cannot use any.")
         return self.ids_
+
+    def _fit_text_model(self, X: Matrix, y: np.ndarray) -> LinearSVC:
+        svm = LinearSVC(class_weight=self.class_weight, random_state=self.random_state)
+        return calibrated(clone(svm).fit(X, y), X, y, *self._validation_split(y))
 
     def _fit_nodes(self, X: Matrix, y: np.ndarray) -> Tensor:
         """Train on the first ``len(y)`` nodes, and give every node's logits, on the CPU."""
@@ -129,27 +144,29 @@ class NodeClassifier(FeatureClassifier):
         A = sparse.triu(A + A.T, k=1, format="csr").sign().astype(np.float32)
         return shuffle_edges(A, self.random_state).sign() if "random" in self.edges else A + A.T
 
-    def _heard(self, X: Matrix, links: Links | None, ids: Iterable | None) -> sparse.coo_array:
-        """A row for each new document: whom it hears, of the trained nodes and then the new."""
-        N, n = self.adjacency_.shape[0], X.shape[0]
-        if links is None:
-            if vars(self).get("linked_"):
-                warnings.warn(_NO_LINKS, stacklevel=4)
-            near = nearest_neighbors(X, self._trained_features(), self._neighbors(N)).tocoo()
-            i, j = near.row, near.col
-        else:
+    def _heard(self, links: Links | None, ids: Iterable | None, n: int) -> sparse.csr_array:
+        """A row for each new document: whom it is linked to, of the trained nodes and the new."""
+        N, pairs = self.adjacency_.shape[0], np.empty((0, 2), int)
+        if links is not None:
             pairs = links_of_new(links, self.linked_ids(), as_ids(ids, n, first=N))
-            i, j = np.unique(np.vstack([pairs, pairs[:, ::-1]]), axis=0).T
-            i, j = i[i >= N] - N, j[i >= N]
-        if "random" in self.edges:  # a control has the wrong neighbours here too
-            j = np.random.default_rng(self.random_state).permutation(N)[j % N]
-        return sparse.coo_array((np.ones(len(i), np.float32), (i, j)), (n, N + n))
+        return sparse.csr_array(adjacency_matrix(pairs, N + n)[N:].sign(), dtype=np.float32)
 
     def _joined(
         self, documents: list[Document], links: Links | None, ids: Iterable | None
     ) -> Joined:
         new, N = self._features(documents).astype(np.float32), self.adjacency_.shape[0]
-        heard = self._heard(new, links, ids).tocsr()
+        heard = self._heard(links, ids, len(documents))
+        _, part = connected_components(heard[:, N:], directed=False)
+        alone = ~np.isin(part, part[heard[:, :N].sum(axis=1) > 0])
+        if self.text_model_ is None and alone.any():  # they hear the documents most like them
+            near = nearest_neighbors(new, self._trained_features(), self._neighbors(N))
+            near.resize(heard.shape)
+            heard = (heard + sparse.diags_array(alone * 1.0) @ near.sign()).astype(np.float32)
+            alone = np.zeros_like(alone)
+        if "random" in self.edges:  # a control has the wrong neighbours here too
+            i, j = heard.nonzero()
+            j = np.random.default_rng(self.random_state).permutation(N)[j % N]
+            heard = sparse.csr_array((np.ones(len(i), np.float32), (i, j)), heard.shape)
         old, reach = np.unique(heard.indices[heard.indices < N]), self._reach()
         for _ in range(reach or 0):  # the farthest are there for their neighbours' degrees
             old = np.union1d(old, self.adjacency_[old].indices)
@@ -157,4 +174,4 @@ class NodeClassifier(FeatureClassifier):
             old = np.arange(N)
         blocks = [[self.adjacency_[old][:, old], None], [heard[:, old], heard[:, N:]]]
         X = sparse.vstack([self._trained_features()[old], sparse.csr_array(new)], "csr")
-        return Joined(X, sparse.block_array(blocks, format="csr"), old)
+        return Joined(X, sparse.block_array(blocks, format="csr"), old, alone)

@@ -1,6 +1,5 @@
 """What the classifiers that start from word vectors share: the table, and words new to it."""
 
-import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self
@@ -11,7 +10,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from gnntext_course._util.errors import warn_of
 from gnntext_course.graphs.corpus import Encoded
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.neural import NeuralClassifier
 from gnntext_course.text import Document, Vocabulary
 from gnntext_course.train import pick_device, seeded
@@ -55,13 +56,16 @@ class VectorClassifier(NeuralClassifier):
         texts: Iterable[str],
         labels: Iterable,
         on_epoch: Callable[[], None] | None = None,
+        *,
+        groups: Groups = None,
     ) -> Self:
         """``on_epoch()`` is called after each epoch, and may call ``predict``."""
         given = load_vectors(self.vectors) if self.vectors != "pmi" else None
-        documents, classes = self._prepare(texts, labels)
+        documents, classes = self._prepare(texts, labels, groups=groups)
         self.vectors_ = given or pmi_vectors(documents)
         matrix, self.coverage_ = self.vectors_.lookup(self.vocabulary_.words)
         dataset = self._read(documents, self.vocabulary_)
+        self._check(dataset)
         with seeded(self.random_state):
             self._build()
             table, rate = self.table_.weight, self.learning_rate
@@ -80,11 +84,13 @@ class VectorClassifier(NeuralClassifier):
         """Whatever ``_inputs`` takes its rows from. It is built once for all documents."""
         return self._encode(documents, vocabulary)
 
+    def _check(self, dataset: Any) -> None:
+        """Refuse training data from which this model could not learn as it is meant to."""
+
     def _encode(self, documents: list[Document], vocabulary: Vocabulary) -> Encoded:
         encoded, limit = vocabulary.encode(documents), self.max_tokens
-        if limit and (cut := sum(len(document) > limit for document in encoded)):
-            message = f"{cut} of {len(encoded)} texts were cut to max_tokens={limit}."
-            warnings.warn(message, stacklevel=4)
+        cut = sum(len(document) > limit for document in encoded) if limit else 0
+        warn_of(cut, len(encoded), f"were cut to max_tokens={limit}")
         return [document[:limit] for document in encoded]
 
     def _logits(self, dataset: Any, table: Tensor, rows: np.ndarray) -> Tensor:
