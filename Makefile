@@ -38,7 +38,7 @@ test-colab: book .venv/colab/installed  ## every notebook where Colab's versions
 
 # New versions print things differently, so the lessons' asserts are checked, and not their output.
 test-newest: .venv/newest/installed  ## with the newest versions that pyproject.toml allows
-	$(<D)/bin/pytest $(OPTIONS) tests --ignore tests/test_publish.py \
+	$(<D)/bin/pytest $(OPTIONS) tests --ignore tests/book/test_publish.py \
 		--nbval-lax --nbval-current-env notebooks/*.ipynb
 
 test-site: book .venv/node_modules/axe-core  ## every page, figure and deck, in Chromium

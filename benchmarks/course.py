@@ -1,37 +1,31 @@
-"""The seconds that a class waits: for each lesson and model solution, and the demo."""
+"""The seconds that a class waits: for each lesson and model solution."""
 
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import jupytext
-from common import report
+from common import QUICK, ROOT, report, size
 from nbclient import NotebookClient
 
-from gnntext_course.results.cost import measure
-
-ROOT = Path(__file__).resolve().parents[1]
+from gnntext_course.tools.records.cost import measure
 
 
-def seconds(function, *arguments, **options):
+def seconds(path: Path, folder: str) -> int:
+    """In a new kernel, start-up included."""
     with measure() as cost:
-        function(*arguments, **options)
+        NotebookClient(jupytext.read(path)).execute(cwd=folder)
     return round(cost["seconds"])
 
 
-def notebooks(pattern, folder):
-    """Each in a new kernel, start-up included."""
+def notebooks(pattern: str, folder: str) -> dict[str, int]:
     paths = sorted(ROOT.glob(pattern), key=lambda p: (p.stem[2].isdigit(), p))  # a10 after a9
-    return {p.stem: seconds(NotebookClient(jupytext.read(p)).execute, cwd=folder) for p in paths}
+    return {path.stem: seconds(path, folder) for path in paths}
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        demo = [sys.executable, "-m", "gnntext_course", "compare"]
         figures = {
-            "solutions": notebooks("instructor/assignments/a*.py", folder),
-            "lessons": notebooks("notebooks/*.py", folder),
-            "demo": seconds(subprocess.run, demo, cwd=folder, check=True),
+            "solutions": notebooks(f"instructor/assignments/{size('a', 'a11')}*.py", folder),
+            "lessons": {} if QUICK else notebooks("notebooks/*.py", folder),
         }
     report("course", figures)

@@ -7,8 +7,8 @@ read. The Chinese reviews must be in GNNTEXT_MIRROR, as for `make results`.
 import os
 from dataclasses import replace
 
-import numpy as np
-from common import report
+import pandas as pd
+from common import report, size
 
 from gnntext_course import Corpus, load_corpus
 from gnntext_course.compare import compare
@@ -26,21 +26,24 @@ def questions() -> Corpus:
     return Corpus("questions", texts, [row.split("\t")[2] for _, row in known])
 
 
-def training_part(corpus: Corpus, size: int) -> Corpus:
+def training_part(corpus: Corpus, most: int) -> Corpus:
     train, _ = replace(corpus, links=None).split()
-    return Corpus(corpus.name, train.texts, train.labels).sample(min(size, len(train.texts)))
+    return Corpus(corpus.name, train.texts, train.labels).sample(min(most, len(train.texts)))
 
 
 def scored(corpus: Corpus, name: str) -> dict:
-    runs = compare(corpus, [name], seeds=2)
-    return {key: float(np.mean([run[key] for run in runs])) for key in ["accuracy", "seconds"]}
+    runs = compare(corpus, [name], seeds=size(2, 1), metric="accuracy")
+    return pd.DataFrame(runs)[["accuracy", "seconds"]].mean().to_dict()
 
 
 if __name__ == "__main__":
     waimai = f"{os.environ['GNNTEXT_MIRROR']}/waimai/waimai_10k_zh_tw.csv"
     sources = {"reviews": "reviews", "cora-text": "cora-text", "Chinese reviews": waimai}
-    corpora = {name: training_part(load_corpus(source), 5000) for name, source in sources.items()}
-    corpora["TREC questions"] = questions()
+    corpora = {
+        name: training_part(load_corpus(source), size(5000, 100))
+        for name, source in sources.items()
+    }
+    corpora["TREC questions"] = questions().sample(size(10**6, 100))
     rows = {
         model: {name: scored(corpus, model) for name, corpus in corpora.items()}
         for model in ["svm", "dadgnn", "texting"]

@@ -8,14 +8,14 @@ import time
 import numpy as np
 import psutil
 import torch
-from common import in_fresh_process, report
+from common import in_fresh_process, report, size
 from torch_geometric.utils import to_dense_adj, to_dense_batch
 
 from gnntext_course import load_corpus, make_classifier
 from gnntext_course.models.shared.sparse import GraphBatch
 from gnntext_course.models.texting import TextING
-from gnntext_course.results.cost import measure
 from gnntext_course.text import Vocabulary, tokenize
+from gnntext_course.tools.records.cost import measure
 from gnntext_course.vectors import WordVectors
 
 SETTINGS = {"stop_words": "english", "batch_size": 64, "max_epochs": 1, "device": "cpu"}
@@ -30,12 +30,12 @@ class PaddedTextING(TextING):
         super().__init__(inputs, classes, edge_dropout=0.5, message_weights=False)
 
     def forward(self, X: torch.Tensor, graphs: GraphBatch) -> torch.Tensor:
-        owner, size = torch.repeat_interleave(graphs.sizes), (self.longest, len(graphs.sizes))
-        X, real = to_dense_batch(X, owner, 0.0, *size)
+        owner, shape = torch.repeat_interleave(graphs.sizes), (self.longest, len(graphs.sizes))
+        X, real = to_dense_batch(X, owner, 0.0, *shape)
         edges, weights = torch.stack([graphs.target, graphs.source]), graphs.edge_weight
         h = torch.tanh(self.encode(self.dropout(X)))
         for _ in range(self.steps):
-            A = to_dense_adj(edges, owner, self.edge_dropout(weights), *size)
+            A = to_dense_adj(edges, owner, self.edge_dropout(weights), *shape)
             h = self.update(A @ h, h)
         G = torch.sigmoid(self.f1(h)) * torch.tanh(self.f2(h)) * real[..., None]
         largest = G.masked_fill(~real[..., None], -1).amax(dim=1)
@@ -44,7 +44,7 @@ class PaddedTextING(TextING):
 
 def epoch(name: str, copies: int = 1, pad_to: str | None = None) -> dict:
     """One epoch with validation, and the memory that fitting adds to the loaded process."""
-    train, _ = load_corpus("R8").split()
+    train, _ = load_corpus("R8").sample(size(10**6, 60)).split()
     documents = [tokenize(text) for text in train.texts]
     words = Vocabulary(documents).words
     vectors = WordVectors(
@@ -57,12 +57,17 @@ def epoch(name: str, copies: int = 1, pad_to: str | None = None) -> dict:
         PaddedTextING.longest = longest if pad_to == "corpus" else None
         padded = PaddedTextING(300, len(model.classes_)).eval()
         padded.load_state_dict(model.network_.state_dict())
-        graphs = model._read(model._tokenize(train.texts[:20]), model.vocabulary_)
+        graphs = model._dataset(model._tokenize(train.texts[:20]), model.vocabulary_)
         inputs = torch.randn(len(graphs.words), 300), GraphBatch(graphs)
         torch.testing.assert_close(padded(*inputs), model.network_(*inputs))
 
     make, started = PaddedTextING if pad_to else model.make_network, []
-    model.make_network = lambda *sizes: started.append(time.perf_counter()) or make(*sizes)
+
+    def make_and_note(dimension: int, classes: int) -> torch.nn.Module:
+        started.append(time.perf_counter())
+        return make(dimension, classes)
+
+    model.make_network = make_and_note
     before = psutil.Process().memory_info().rss / 1e6
     with measure() as cost:
         model.fit(train.texts * copies, train.labels * copies)

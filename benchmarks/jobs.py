@@ -1,28 +1,31 @@
-"""The default comparison with one job and with two: python benchmarks/jobs.py [OTHER_CHECKOUT]
-
-`make demo` has three seeds. Given another checkout, the script times that one's demo too.
-"""
+"""`make demo`, the default comparison: with one job, as it is, and as it was at 0aeba49."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
-from common import report
+from common import ROOT, earlier_release, report, size
 
 
-def seconds(*options: str, **variables: str) -> float:
+def seconds(package: Path, *options: str) -> float:
     environment = {key: os.environ[key] for key in os.environ.keys() - {"OMP_NUM_THREADS"}}
+    environment["PYTHONPATH"] = str(package)
     command = [sys.executable, "-m", "gnntext_course", "compare", *options]
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        subprocess.run(command, cwd=folder, env=environment | variables, check=True)
+        tiny = ["--models", "svm", "--seeds", "1"] * size(0, 1)
+        subprocess.run(command + tiny, cwd=folder, env=environment, check=True)
         return round(time.perf_counter() - start, 1)
 
 
 if __name__ == "__main__":
-    found = {"`gnntext compare --jobs 1`": seconds("--jobs", "1"), "`gnntext compare`": seconds()}
-    for other in sys.argv[1:]:
-        print("The other checkout took", seconds(PYTHONPATH=other), "seconds.")
+    with tempfile.TemporaryDirectory() as room:
+        found = {
+            "`gnntext compare`": seconds(ROOT),
+            "The same with `--jobs 1`": seconds(ROOT, "--jobs", "1"),
+            "At 0aeba49, which has no `svm-ngrams`": seconds(earlier_release(Path(room))),
+        }
     report("jobs", {"seconds": found})

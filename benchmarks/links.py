@@ -1,15 +1,20 @@
 """docsgc on a million short documents, with more and more links. All of them are simulated."""
 
 import time
+from collections.abc import Callable
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
-from common import in_fresh_process, report
+from common import in_fresh_process, report, size
 
 from gnntext_course import make_classifier
-from gnntext_course.models import sgc
-from gnntext_course.results.cost import measure
+from gnntext_course.models.shared import filtered
+from gnntext_course.models.shared.regression import regress
+from gnntext_course.tools.records.cost import measure
 
-DOCUMENTS, CLASSES, WORDS, LABELLED = 1_000_000, 5, 50_000, 100_000
+DOCUMENTS, CLASSES, WORDS = size(1_000_000, 1000), 5, 50_000
+LABELLED = DOCUMENTS // 10
 
 
 def simulate(links: int) -> tuple[list[str], np.ndarray, np.ndarray]:
@@ -28,16 +33,20 @@ def simulate(links: int) -> tuple[list[str], np.ndarray, np.ndarray]:
 
 def run(count: int) -> dict:
     texts, y, links = simulate(count)
-    steps, regress = [], sgc.regress
+    steps: list[float] = []
 
-    def timed(logits, *rest):
-        return regress(lambda W: steps.append(time.process_time()) or logits(W), *rest)
+    def timed(logits: Callable, *rest: Any) -> Any:
+        def step(W: Any) -> Any:
+            steps.append(time.process_time())
+            return logits(W)
 
-    sgc.regress, start = timed, time.process_time()
-    with measure() as cost:
+        return regress(step, *rest)
+
+    start = time.process_time()
+    with measure() as cost, patch.object(filtered, "regress", timed):
         model = make_classifier("docsgc")
         model.fit(texts[:LABELLED], y[:LABELLED], texts[LABELLED:], links)
-    return cost | {
+    return dict(cost) | {
         "links": count,
         "cpu_seconds": round(time.process_time() - start, 1),
         "steps": len(steps),
@@ -47,5 +56,5 @@ def run(count: int) -> dict:
 
 
 if __name__ == "__main__":
-    runs = [in_fresh_process(run, count) for count in (1_250_000, 2_500_000, 5_000_000)]
+    runs = [in_fresh_process(run, int(each * DOCUMENTS)) for each in (1.25, 2.5, 5)]
     report("links", {"documents": DOCUMENTS, "labelled": LABELLED, "runs": runs})

@@ -5,20 +5,19 @@ The functions are read from the lesson. Each passage mentions five others, drawn
 """
 
 import ast
-from pathlib import Path
 
 import numpy as np
-from common import in_fresh_process, report
+from common import ROOT, in_fresh_process, report, size
 from scipy import sparse
 
 from gnntext_course.graphs import adjacency_matrix, degrees
-from gnntext_course.results.cost import measure
+from gnntext_course.tools.records.cost import measure
 
-LESSON = Path(__file__).resolve().parents[1] / "notebooks/12_search.py"
-PASSAGES, MENTIONS = 1_000_000, 5
+LESSON = ROOT / "notebooks/12_search.py"
+PASSAGES, MENTIONS = size(1_000_000, 1000), 5
 
 
-def lesson_functions():
+def lesson_functions() -> dict:
     body = ast.parse(LESSON.read_text(encoding="utf-8")).body
     wanted = {"scaled", "ranking", "restarts", "walk_matrix", "pagerank"}
     functions = [node for node in body if getattr(node, "name", "") in wanted]
@@ -27,7 +26,7 @@ def lesson_functions():
     return names
 
 
-def simulated_graph(rng):
+def simulated_graph(rng: np.random.Generator) -> sparse.csr_array:
     popularity = 1 / np.arange(1, PASSAGES + 1)
     sources = np.repeat(np.arange(PASSAGES), MENTIONS)
     targets = rng.choice(rng.permutation(PASSAGES), len(sources), p=popularity / popularity.sum())
@@ -35,7 +34,7 @@ def simulated_graph(rng):
     return adjacency_matrix(pairs, PASSAGES).sign()
 
 
-def one_question():
+def one_question() -> dict:
     lesson, rng = lesson_functions(), np.random.default_rng(0)
     with measure() as building:
         A = simulated_graph(rng)

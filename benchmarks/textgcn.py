@@ -3,25 +3,28 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Callable
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import torch
 import torch.nn.functional as F
-from common import report
+from common import report, size
 from scipy import sparse
 from torch_geometric.nn import GCNConv
 
 from gnntext_course import load_corpus
 from gnntext_course.data.benchmarks import read_lines
+from gnntext_course.data.groups import hold_out
 from gnntext_course.graphs import corpus_graph, normalize, tfidf, word_counts
 from gnntext_course.graphs.corpus import positive_pmi
 from gnntext_course.models.shared.sparse import to_torch
 from gnntext_course.models.textgcn import TextGCN, TextGCNClassifier
 from gnntext_course.text import Vocabulary
-from gnntext_course.train import train
+from gnntext_course.train import Examples, learn, train
 
-EPOCHS = 10
+EPOCHS = size(10, 1)
 
 
 def by_products(documents: list[list[str]]) -> sparse.csr_array:
@@ -33,7 +36,7 @@ def by_products(documents: list[list[str]]) -> sparse.csr_array:
 def by_loops(documents: list[list[str]]) -> sparse.csr_array:
     n, index = len(documents), Vocabulary(documents).index
     encoded = [[n + index[word] for word in document] for document in documents]
-    alone, together, total = Counter(), Counter(), 0
+    alone, together, total = Counter[int](), Counter[tuple[int, int]](), 0
     for document in encoded:
         for start in range(max(1, len(document) - 19)):
             window = sorted(set(document[start : start + 20]))
@@ -69,20 +72,23 @@ class PyGTextGCN(torch.nn.Module):
         return self.second(F.dropout(H, 0.5, self.training), A_hat)
 
 
-def timed(function, *arguments):
+def timed(function: Callable, *arguments: Any) -> tuple[Any, float]:
     start = time.perf_counter()
     return function(*arguments), time.perf_counter() - start
 
 
 def main() -> None:
-    documents = [line.split() for line in read_lines("data/corpus/R8.clean.txt")]
+    documents = [line.split() for line in read_lines("data/corpus/R8.clean.txt")][: size(None, 100)]
     A, products = timed(by_products, documents)
     expected, loops = timed(by_loops, documents)
     assert abs(A - expected).max() < 1e-3
 
-    labels = np.unique(load_corpus("R8").split()[0].labels, return_inverse=True)[1]
+    labels = np.unique(load_corpus("R8").split()[0].labels, return_inverse=True)[1][
+        : len(documents)
+    ]
     classifier = TextGCNClassifier(max_epochs=EPOCHS, patience=EPOCHS)
-    (fit, held), y = classifier._validation_split(labels), torch.as_tensor(labels)
+    held = hold_out(labels, 0.1, 0)
+    fit, held, y = np.flatnonzero(~held), np.flatnonzero(held), torch.as_tensor(labels)
     A_hat, ours = to_torch(normalize(A)), TextGCN(A.shape[0], 8)
     pyg = PyGTextGCN(ours)
     torch.testing.assert_close(ours.eval()(A_hat), pyg.eval()(A_hat))
@@ -97,8 +103,9 @@ def main() -> None:
             patience=EPOCHS,
         )
 
-    torch.optim.Adam(ours.parameters())  # the first optimiser pays for PyTorch's lazy imports
-    our_epoch = timed(classifier._learn, ours, A_hat, labels)[1] / EPOCHS
+    optimizer = torch.optim.Adam(ours.parameters(), 0.02, fused=True)
+    examples = Examples(lambda rows: ours(A_hat)[rows], labels, fit, held)  # as in `fit`
+    our_epoch = timed(learn, classifier, ours, [optimizer], examples)[1] / EPOCHS
     pyg_epoch = timed(train_pyg)[1] / EPOCHS
     report(
         "textgcn",

@@ -8,7 +8,7 @@ import time
 import numpy as np
 import torch
 import torch.nn.functional as F
-from common import report
+from common import report, size
 from torch import nn
 
 from gnntext_course import load_corpus, make_classifier
@@ -18,7 +18,7 @@ from gnntext_course.pretrained import load_tokenizer
 from gnntext_course.train import batches
 
 
-def authors(documents, y):
+def authors(documents: list[list[str]], y: torch.Tensor) -> dict:
     pieces = load_tokenizer(BERT)
     encoded = [torch.tensor(pieces.convert_tokens_to_ids(document)) for document in documents]
     bag, output = nn.EmbeddingBag(len(pieces), 1024, mode="mean"), nn.Linear(1024, int(y.max()) + 1)
@@ -36,7 +36,7 @@ def authors(documents, y):
 
 
 if __name__ == "__main__":
-    train, test = load_corpus("R8").split()
+    train, test = load_corpus("R8").sample(size(10**6, 40)).split()
     tokens = {text: load_tokenizer(BERT).tokenize(text) for text in train.texts + test.texts}
     model = make_classifier("widemlp", tokenizer=tokens.get, **preset("widemlp", "R8"))
     start = time.perf_counter()

@@ -4,19 +4,22 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gnntext_course.data import Corpus, load_corpus
+from gnntext_course.data.corpus import Corpus
 from gnntext_course.models import make_classifier
 
 if TYPE_CHECKING:
-    from gnntext_course.saving import load, save
+    from gnntext_course.tools.reading import load_corpus
+    from gnntext_course.tools.saving import load, save
 
 __all__ = ["Corpus", "load", "load_corpus", "make_classifier", "save"]
+_TOOLS = {"load_corpus": "reading", "load": "saving", "save": "saving"}
 
 # On a GPU, PyG advises installing its compiled add-ons. The course needs none of them.
 warnings.filterwarnings("ignore", ".*can be accelerated via the 'torch-scatter' package")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in ("load", "save"):  # these import PyTorch, which takes seconds
+    """A tool is imported when it is first used."""
+    if name not in _TOOLS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("gnntext_course.saving"), name)
+    return getattr(import_module(f"{__name__}.tools.{_TOOLS[name]}"), name)

@@ -1,3 +1,3 @@
-from gnntext_course.cli import main
+from gnntext_course.tools.cli import main
 
 main()

@@ -11,13 +11,19 @@ import pandas as pd
 from matplotlib.axes import Axes
 from sklearn.metrics import f1_score
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.tables import write_table
+from gnntext_course._util import Refusal
 from gnntext_course.data.corpus import Corpus
 from gnntext_course.intervals.conclusion import FEWEST, caution_lines, cautions, guessing, verdict
 from gnntext_course.intervals.study import Study
-from gnntext_course.results.identity import by_model
-from gnntext_course.results.records import Record, unpack_answers, unpack_array, unpack_correct
+from gnntext_course.tools.records.files import (
+    Record,
+    has_links,
+    unpack_answers,
+    unpack_array,
+    unpack_correct,
+)
+from gnntext_course.tools.records.identity import by_model
+from gnntext_course.tools.tables import write_table
 
 _TITLES = {"accuracy": "accuracy %", "macro_f1": "macro-F1 %"}
 _PLAIN = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'  # dollar signs are not mathematics
@@ -69,8 +75,8 @@ class Comparison(list[Record]):
             row |= {"model": name, "setting": first["setting"], "seeds": len(runs)}
             row |= {title: percent[metric].mean() for metric, title in _TITLES.items()}
             row["seconds"] = np.mean([run["seconds"] for run in runs])
-            if len(first["split"]["fingerprints"]) > 2:  # the corpus has links
-                row["edges"] = first.get("edges", "")
+            if has_links(first["split"]):
+                row["edges"] = first["edges"]
             rows.append(row | {"deviation": percent[self.metric].std()})
         return pd.DataFrame(rows)
 

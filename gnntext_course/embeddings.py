@@ -11,8 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gnntext_course._util.errors import warn_of
-from gnntext_course._util.progress import progress_bar
+from gnntext_course._util import progress_bar, warn_of
 from gnntext_course.data.download import cache_folder
 from gnntext_course.pretrained import (
     check_readable,
@@ -21,7 +20,6 @@ from gnntext_course.pretrained import (
     library,
     state_of_files,
 )
-from gnntext_course.train import pick_device
 
 #: The default encoder.
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -40,20 +38,20 @@ class SentenceEncoder:
         if callable(self.model.tokenizer):
             check_vocabulary(self.model.tokenizer, name)
 
-    def _hash(self, settings: list) -> str:
+    def hash(self, settings: list) -> str:
         vocabulary = sorted(self.model.tokenizer.get_vocab().items())
         digest = hashlib.sha256(ascii([(settings, vocabulary), self.prompt, self.pieces]).encode())
         for weights in self.model.state_dict().values():
             digest.update(weights.float().cpu().numpy().tobytes())
         return digest.hexdigest()[:16]
 
-    def _later_modules(self) -> list[dict]:
+    def later_modules(self) -> list[dict]:
         return [part.get_config_dict() for part in list(self.model)[1:]]
 
     @cached_property
     def revision(self) -> str:
         """A hash of its weights, pieces and prompt, which is the same in any library's version."""
-        return self._hash([])
+        return self.hash([])
 
     @cached_property
     def probe(self) -> np.ndarray:
@@ -62,18 +60,11 @@ class SentenceEncoder:
 
     @cached_property
     def cache_name(self) -> str:
-        return self._hash([self._later_modules(), list(self.model.tokenizer.encode(_PROBE))])
-
-    def older_revisions(self) -> set[str]:
-        """The hashes that a model saved with no probe may hold, by the library's version then."""
-        names = dict.fromkeys(["module_input_name", "module_output_name"], "sentence_embedding")
-        modules = self._later_modules()
-        forms = (
-            [one if one not in ({}, names) else form for one in modules] for form in ({}, names)
-        )
-        return {self._hash(form) for form in forms}
+        return self.hash([self.later_modules(), list(self.model.tokenizer.encode(_PROBE))])
 
     def encode(self, texts: list[str], device: str) -> list[Row]:
+        from gnntext_course.train import pick_device  # a linear model on TF-IDF needs no PyTorch
+
         where = str(pick_device(device))
         X = self.model.encode(texts, device=where, normalize_embeddings=True, batch_size=16)
         lengths = (len(self.model.tokenizer.encode((self.prompt or "") + text)) for text in texts)

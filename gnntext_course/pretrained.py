@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar
 
-from gnntext_course._util.errors import Refusal, Unavailable
+from gnntext_course._util import Refusal, Unavailable
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
@@ -36,28 +36,14 @@ def state_of_files(name: str) -> tuple[tuple[int, int], ...]:
     return tuple((path.stat().st_size, path.stat().st_mtime_ns) for path in files)
 
 
-def _hub_answers(name: str) -> bool:
-    """One quick question. With no network, the libraries would retry each file for minutes."""
-    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
-
-    try:
-        get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=10)
-    except errors.HfHubHTTPError:  # a refusal is an answer
-        return True
-    except Exception:  # each version of the hub's client has other errors for a failed connection
-        return False
-    return True
-
-
 def fetch(load: Callable[..., T], name: str, **options: object) -> T:
-    """``load(name)``, for a folder or a name on the hub. With no network, from the cache."""
-    offline = Path(name).is_dir() or not _hub_answers(name)
+    """``load(name)``, for a folder or a name on the hub."""
     try:
-        return load(name, trust_remote_code=False, local_files_only=offline, **options)
+        return load(name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
         raise OSError(
             f"Could not load {name!r}, as a folder or from the Hugging Face hub. With no network, "
-            "fetch the model's files from huggingface.co and pass their folder. "
+            "set HF_HUB_OFFLINE=1 to use the cache, or pass a folder with the model's files. "
             f"Cause: {' '.join(str(error).split()):.200}"
         ) from error
 

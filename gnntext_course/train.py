@@ -1,4 +1,4 @@
-"""The one training loop."""
+"""The one training loop, and how every network learns from labels with it."""
 
 import copy
 import math
@@ -6,23 +6,23 @@ import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import torch
 import torch.nn.functional as F
+from sklearn.utils import compute_sample_weight
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from gnntext_course._util.checkpoint import Checkpoint
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.progress import progress_bar
-from gnntext_course._util.scores import macro_f1
+from gnntext_course._util import Refusal, macro_f1, progress_bar
+from gnntext_course.checkpoint import Checkpoint
 
 Score = Literal["accuracy", "macro_f1"]
+Logits = Callable[[np.ndarray], Tensor]  # from the numbers of some documents to their logits
 
 
 @cache  # once is enough
@@ -112,7 +112,6 @@ def train(
     on_epoch: Callable[[], None] | None = None,
     weights: Tensor | None = None,
     checkpoint: Checkpoint | None = None,
-    guessing_loss: float | None = None,
 ) -> pd.DataFrame:
     """Train ``model``, leave it with the weights of its best epoch, and return the history.
 
@@ -123,16 +122,15 @@ def train(
     ``on_epoch()`` is called after each epoch, to watch; it takes no part in the choice.
 
     The score is ``keep_by``. With uneven classes choose "macro_f1": an epoch that names one class
-    for every example is then passed over, and uses up no patience. Giving any ``guessing_loss``
-    is another way to choose that. ``weights``, one for each class, weigh the validation loss and
-    accuracy. With a ``checkpoint``, a run goes on from its last whole epoch.
+    for every example is then passed over, and uses up no patience. ``weights``, one for each
+    class, weigh the validation loss and accuracy. With a ``checkpoint``, a run goes on from its
+    last whole epoch.
 
     The history has a row for each epoch: ``loss``, ``val_loss``, ``val_accuracy``,
     ``val_macro_f1`` and ``kept``.
     """
     if max_epochs < 1:
         raise Refusal(f"max_epochs must be at least 1, not {max_epochs}.")
-    keep_by = keep_by if guessing_loss is None else "macro_f1"
     so_far = Progress(**checkpoint.restore(model, optimizers)) if checkpoint else Progress()
     epochs = range(len(so_far.rows) + 1, max_epochs + 1)
     with progress_bar(total=len(epochs), desc="training", unit="epoch") as bar:
@@ -166,3 +164,65 @@ def train(
     model.eval()
     history = pd.DataFrame(so_far.rows, index=pd.RangeIndex(1, len(so_far.rows) + 1, name="epoch"))
     return history.assign(kept=history.index == (so_far.kept or max_epochs))
+
+
+@dataclass
+class Examples:
+    """What a network is to learn. ``epoch()`` yields each step's rows, and resumes after it."""
+
+    logits: Logits
+    classes: np.ndarray
+    labelled: np.ndarray  # the rows to learn from
+    held: np.ndarray  # the rows to validate on
+    epoch: Callable[[], Iterable[np.ndarray]] | None = None  # None: one step on all the rows
+    batch_size: int | None = None  # in validation
+
+    def in_batches(
+        self, size: int, optimizers: Sequence[Optimizer], decay: float, seed: int | None
+    ) -> "Examples":
+        """Shuffled mini-batches, with the learning rates multiplied by ``decay`` each epoch."""
+        rng, n = np.random.default_rng(seed), len(self.labelled)
+        step = min(size, n // 16 + 1) if n < 2048 else size  # a small corpus needs steps too
+
+        def epoch() -> Iterator[np.ndarray]:
+            yield from batches(rng.permutation(self.labelled), step)
+            for optimizer in optimizers:
+                optimizer.param_groups[0]["lr"] *= decay
+
+        return replace(self, epoch=epoch, batch_size=size)
+
+
+def learn(
+    owner: Any,
+    model: nn.Module,
+    optimizers: Sequence[Optimizer],
+    examples: Examples,
+    **options: Any,
+) -> None:
+    """Minimise the cross-entropy, and set the ``owner``'s ``history_`` and ``n_parameters_``.
+
+    The owner's settings give the device, the weights of the classes and when to stop. ``options``
+    go to ``train``, and win over those.
+    """
+    classes, labelled, held = examples.classes, examples.labelled, examples.held
+    of_class = np.ones(classes[np.append(labelled, held)].max() + 1, np.float32)
+    of_class[classes[labelled]] = compute_sample_weight(owner.class_weight, classes[labelled])
+    y = torch.as_tensor(classes, device=pick_device(owner.device))
+    weights = torch.as_tensor(of_class, device=y.device)
+
+    def losses() -> Iterator[Tensor]:
+        for rows in examples.epoch() if examples.epoch else [labelled]:
+            total = F.cross_entropy(examples.logits(rows), y[rows], weights, reduction="sum")
+            yield total / len(rows)
+
+    def validate() -> tuple[Tensor, Tensor]:
+        parts = batches(held, examples.batch_size or len(held))
+        return torch.cat([examples.logits(rows) for rows in parts]), y[held]
+
+    for name in {"max_epochs", "patience", "keep_by"} - options.keys():
+        options[name] = getattr(owner, name)
+    options["weights"] = weights if owner.class_weight else None
+    owner.history_ = train(model, optimizers, losses, validate if len(held) else None, **options)
+    used = [p for p in model.parameters() if p.grad is not None]  # none, if no epoch was left
+    owner.n_parameters_ = sum(p.numel() for p in used or model.parameters() if p.requires_grad)
+    model.zero_grad()

@@ -4,6 +4,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -12,8 +13,8 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from gnntext_course._util.errors import Caution, Refusal
-from gnntext_course.data import load_corpus
+from gnntext_course._util import Caution, Refusal
+from gnntext_course.data.embedded import load_embedded
 from gnntext_course.graphs.corpus import positive_pmi
 from gnntext_course.text import Tokens, Vocabulary, tokenize
 
@@ -93,7 +94,8 @@ def load_vectors(source: str | PathLike[str] | WordVectors) -> WordVectors:
 @lru_cache(maxsize=2)
 def _named(name: str) -> WordVectors:
     if name == "imdb":
-        documents = [tokenize(text) for text in load_corpus("course:imdb").split()[0].texts]
+        train, _ = replace(load_embedded("imdb"), groups_complete=True).split()
+        documents = [tokenize(text) for text in train.texts]
         return pmi_vectors(documents, min_count=10, name=name)
     return _spacy(name) if name.startswith("spacy:") else _glove(name)
 

@@ -15,7 +15,7 @@ from otter.test_files import ExceptionTestFile
 
 from scripts.assignments import MASTERS, STUDENTS, role
 from scripts.notebooks import ROOT
-from tests.test_cli import gnntext
+from tests.tools.test_cli import gnntext
 
 NAME = "a1_laplacians"
 # Autograders with solved notebooks, and graded folders, as commits made them. Never remake them.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from instructor.test_gradebook import read, roster, write
 from scripts.gradebook.matching import candidates, owners
 from scripts.gradebook.roster import read_roster, read_teams

@@ -13,9 +13,9 @@ import nbformat
 import psutil
 import pytest
 
-from gnntext_course._util.errors import Unavailable
-from gnntext_course.grading import Options, grade, runner
-from gnntext_course.grading.runner import Runner
+from gnntext_course._util import Unavailable
+from gnntext_course.tools.grading import Options, grade, runner
+from gnntext_course.tools.grading.runner import Runner
 from instructor.test_grading import submission
 from scripts.notebooks import ROOT
 

@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course.grading import Options, grade, write
-from gnntext_course.grading.autograder import Autograder
-from gnntext_course.grading.marking import Result
-from gnntext_course.grading.sheet import Sheet
-from gnntext_course.grading.submission import Submission
-from gnntext_course.grading.totals import Candidate
+from gnntext_course._util import Refusal
+from gnntext_course.tools.grading import Options, grade, write
+from gnntext_course.tools.grading.autograder import Autograder
+from gnntext_course.tools.grading.marking import Result
+from gnntext_course.tools.grading.sheet import Sheet
+from gnntext_course.tools.grading.submission import Submission
+from gnntext_course.tools.grading.totals import Candidate
 from instructor.test_gradebook import gradebook, save, table
 from instructor.test_grading import RELEASED
 

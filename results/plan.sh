@@ -43,7 +43,7 @@ for layers in 1 2 4 8 16; do  # a plain GCN
 done
 
 # Chapter 7: Graph-BERT on Cora and Citeseer.
-nodes() { python scripts/citations.py "$@"; }
+nodes() { python scripts/experiments/citations.py "$@"; }
 for network in Cora Citeseer; do
     nodes $network graphbert 5 watch=true
     nodes $network gcn 5
@@ -73,7 +73,7 @@ for layers in 5 10 20 50; do
 done
 
 # The authors' starting weights and schedules, on validation data.
-python -m scripts.starts
+python -m scripts.experiments.starts
 
 # Chapter 8. Each model has a process of its own, so that its peak memory is its own.
 pieces() { run "$@" --set tokenizer=google-bert/bert-base-uncased; }
@@ -144,7 +144,7 @@ linked --models docsgc --set edges=neighbors --controls
 linked --models docsgc --set features=encoder --controls
 linked --models docsgc --set features=encoder --set edges=neighbors
 linked --models graphbert
-python scripts/links.py  # the chapter's opening picture
+python scripts/experiments/links.py  # the chapter's opening picture
 web() { run "$@" --models svm,propagation,docsgc,docsage,docgcn --controls --seeds 5; }
 web facebook-pages --labels-per-class 20,all
 web wisconsin --folds 5

@@ -26,7 +26,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from otter.assign import main as otter_assign
 
-from gnntext_course.grading import FORMAT_VERSION
+from gnntext_course.tools.grading import FORMAT_VERSION
 from scripts.notebooks import ROOT, SET_UP, first_code_cell
 
 MASTERS = sorted(ROOT.glob("instructor/assignments/*.py"), key=lambda p: (p.stem[2].isdigit(), p))

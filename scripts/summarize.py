@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from gnntext_course.results import read_records
-from gnntext_course.results.identity import identity
+from gnntext_course.tools.records.identity import identity
 
 ROOT = Path(__file__).resolve().parents[1]
 KEYS = ["corpus", "model", "variant", "setting", "seed"]

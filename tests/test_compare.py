@@ -14,7 +14,7 @@ from gnntext_course.compare import compare
 from gnntext_course.data.corpus import keep_per_class
 from gnntext_course.plots import plot_learning_curve
 from gnntext_course.results import read_records, summarize, unpack_correct
-from gnntext_course.results.identity import record_name
+from gnntext_course.tools.records.identity import record_name
 from scripts.summarize import ROOT, TABLES, summary
 
 

@@ -16,13 +16,13 @@ import pytest
 from scipy import sparse
 
 from gnntext_course import Corpus, load, load_corpus, make_classifier, save
-from gnntext_course.cli.options import parse_searches
 from gnntext_course.compare import compare
 from gnntext_course.intervals import verdict
 from gnntext_course.models import MODELS
 from gnntext_course.models.linear import SVMClassifier
 from gnntext_course.models.texting import TextINGClassifier
-from tests.test_cli import gnntext
+from gnntext_course.tools.cli.options import parse_searches
+from tests.tools.test_cli import gnntext
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 
 from gnntext_course.intervals import differences, verdict
 from gnntext_course.models import MODELS
-from gnntext_course.results.records import pack_correct, pack_truth
+from gnntext_course.tools.records.files import pack_correct, pack_truth
 
 MR = 3554  # test documents
 

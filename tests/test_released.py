@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 import pytest
 from typer.main import get_command
 
-from gnntext_course.cli import app
 from gnntext_course.models import MODELS, make_classifier
+from gnntext_course.tools.cli import app
 
 API = Path(__file__).parents[1] / "book/api.md"
 RELEASED = Path(__file__).with_name("released.json")

@@ -5,6 +5,7 @@ import pandas as pd
 
 from gnntext_course.data.corpus import Corpus
 from gnntext_course.data.download import fetch
+from gnntext_course.data.links import undirected
 
 BENCHMARKS: tuple[str, ...] = ("MR", "R8", "R52", "Ohsumed", "20NG")
 BENCHMARKS += ("cora-text", "facebook-pages", "wisconsin", "texas")
@@ -15,9 +16,9 @@ def read_lines(path: str) -> list[str]:
     return fetch(path).read_bytes().decode("latin-1").removesuffix("\n").split("\n")
 
 
-def _undirected(pairs: np.ndarray) -> np.ndarray:
+def _without_loops(pairs: np.ndarray) -> np.ndarray:
     """Each link once, and none from a document to itself."""
-    links = np.unique(np.sort(pairs), axis=0)
+    links = undirected(pairs)
     return links[links[:, 0] != links[:, 1]]
 
 
@@ -25,7 +26,7 @@ def _cora_text() -> Corpus:
     """The abstracts and citations of Tu et al. (2017). This is not the Planetoid Cora."""
     files = (read_lines(f"datasets/cora/{name}.txt") for name in ("data", "group", "graph"))
     texts, labels, cited = ([line.strip() for line in lines] for lines in files)
-    links = _undirected(np.array([line.split() for line in cited], int))
+    links = _without_loops(np.array([line.split() for line in cited], int))
     corpus = Corpus("cora-text", texts, labels, links=links, benchmark="cora-text")
     return corpus.hide(np.array(labels) == "")
 
@@ -33,7 +34,7 @@ def _cora_text() -> Corpus:
 def _facebook_pages() -> Corpus:
     """The pages and mutual likes of Rozemberczki et al. (2021). A page's text is its name."""
     pages = pd.read_csv(fetch("input/target/facebook_target.csv"), keep_default_na=False)
-    links = _undirected(pd.read_csv(fetch("input/edges/facebook_edges.csv")).to_numpy())
+    links = _without_loops(pd.read_csv(fetch("input/edges/facebook_edges.csv")).to_numpy())
     texts, labels = list(pages["page_name"]), list(pages["page_type"])
     return Corpus("facebook-pages", texts, labels, links=links, benchmark="facebook-pages")
 
@@ -44,7 +45,7 @@ def _web_pages(name: str) -> Corpus:
     pages = pages.sort_values("node_id")
     flags = (np.array(row.split(","), int) for row in pages["feature"])
     texts = [" ".join(f"w{word}" for word in np.flatnonzero(row)) for row in flags]
-    links = _undirected(pd.read_table(fetch(f"new_data/{name}/out1_graph_edges.txt")).to_numpy())
+    links = _without_loops(pd.read_table(fetch(f"new_data/{name}/out1_graph_edges.txt")).to_numpy())
     return Corpus(name, texts, list(pages["label"].astype(str)), links=links, benchmark=name)
 
 

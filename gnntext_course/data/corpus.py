@@ -13,10 +13,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.limits import check_limit
-from gnntext_course.data.edge_lists import as_links
+from gnntext_course._util import Refusal, check_limit
 from gnntext_course.data.groups import deal, hold_out, merged, near_copies, numbered
+from gnntext_course.data.links import as_links, undirected
 
 
 def keep_per_class(labels: Sequence, count: int | np.ndarray, seed: int) -> np.ndarray:
@@ -208,5 +207,5 @@ class Corpus:
     def fingerprint(self) -> str:
         """A short hash that changes with any text, label or link."""
         content = json.dumps([[*self.texts], [*map(str, self.labels)], *self.unlabeled]).encode()
-        links = b"" if self.links is None else np.unique(np.sort(self.links), axis=0).astype("<i8")
+        links = b"" if self.links is None else undirected(self.links).astype("<i8")
         return hashlib.sha256(content + bytes(links)).hexdigest()[:16]

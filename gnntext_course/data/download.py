@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pooch
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.progress import progress_bar
+from gnntext_course._util import Refusal, progress_bar
 
 GITHUB = "https://raw.githubusercontent.com"
 # Each folder of a mirror, and the fixed commit that it copies.

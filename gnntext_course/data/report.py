@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.data.corpus import Corpus, copy_key
-from gnntext_course.data.reading.labels import check_test_labels
 from gnntext_course.text import tokenize
 
 
@@ -79,6 +78,19 @@ def check_testable(corpus: Corpus) -> None:
         raise Refusal(
             f"{len(corpus)} documents{copies * (distinct < len(corpus))} leave none to test on; "
             "a class needs 3 or more different texts."
+        )
+
+
+def check_test_labels(corpus: Corpus) -> None:
+    if not corpus.is_test:
+        return
+    pairs = set(zip(corpus.labels, corpus.is_test, strict=True))
+    train, test = ({label for label, side in pairs if side == tested} for tested in (False, True))
+    if train and test and not train & test:
+        raise Refusal(
+            f"{corpus.name}: no test label occurs in training. The test rows have "
+            f"{sorted(test)!r:.200}, and the training rows {sorted(train)!r:.200}. A label such as "
+            "-1 often marks hidden labels: empty those cells, or leave the test rows out."
         )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.matrices import Matrix, degrees, inverse
 
 _CHUNK = 256  # rows of a node-by-node matrix that are held at once

@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import Refusal, check_limit
 from gnntext_course.text import Tokens, Vocabulary
 
 Encoded = Sequence[np.ndarray]  # documents as word numbers, from Vocabulary.encode

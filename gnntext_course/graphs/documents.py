@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.corpus import Encoded, flatten, ranges
 
 Edges = Literal["window", "none", "random"]

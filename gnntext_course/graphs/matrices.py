@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 
 Matrix: TypeAlias = np.ndarray | sparse.sparray
 Kind = Literal["plain", "symmetric", "random-walk"]

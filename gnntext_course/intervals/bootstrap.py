@@ -5,26 +5,54 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import sparse, stats
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.scores import macro_f1
+from gnntext_course._util import Refusal
+
+Scorer = Callable[[np.ndarray], np.ndarray]  # from weights (documents, draws) to (seeds, draws)
+
+
+def _by_accuracy(right: np.ndarray) -> Scorer:
+    return lambda weights: 100 * right @ weights
+
+
+def _by_macro_f1(answers: np.ndarray, truth: np.ndarray) -> Scorer:
+    """A class's F1 is 2 hits / (2 hits + misses + false alarms), so only mistakes need counting."""
+    C, n = max(truth.max(), answers.max()) + 1, len(truth)
+    seed, wrong = np.nonzero(answers != truth)
+    members = sparse.csr_array((np.ones(n), (truth, range(n))), (C, n))
+    missed, alarmed = (
+        sparse.csr_array((np.ones(len(wrong)), (C * seed + named, wrong)), (C * len(answers), n))
+        for named in (truth[wrong], answers[seed, wrong])
+    )
+
+    def score(weights: np.ndarray) -> np.ndarray:
+        misses, alarms = ((M @ weights).reshape(len(answers), C, -1) for M in (missed, alarmed))
+        hits = members @ weights - misses
+        both = 2 * hits + misses + alarms
+        return 100 * (2 * hits / both.clip(1e-300)).sum(axis=1) / (both > 0).sum(axis=1)
+
+    return score
 
 
 def _resample(
-    runs: list[np.ndarray], score: Callable, draws: int, paired: bool, groups: np.ndarray
+    scorers: list[Scorer], seeds: list[int], draws: int, paired: bool, groups: np.ndarray
 ) -> np.ndarray:
     """Each model's score on redrawn groups of documents, the same for all, and redrawn seeds."""
-    rng, n, scores = np.random.default_rng(0), groups.max() + 1, np.empty((draws, len(runs)))
-    for draw in range(draws):
-        weights = np.bincount(rng.integers(n, size=n), minlength=n)[groups]
-        weights = weights / weights.sum()
-        for k, right in enumerate(runs):
-            if k == 0 or not paired:
-                # Drawing all S seeds would give only (S - 1) / S of their variance.
-                seeds = rng.integers(len(right), size=max(len(right) - 1, 1))
-            scores[draw, k] = score(right[seeds], weights).mean()
-    return scores
+    rng, G, blocks = np.random.default_rng(0), groups.max() + 1, []
+    for start in range(0, draws, 50):
+        counts, chosen = [], []
+        for _ in range(min(50, draws - start)):
+            counts.append(np.bincount(rng.integers(G, size=G), minlength=G)[groups])
+            # Drawing all S seeds would give only (S - 1) / S of their variance.
+            some = [rng.integers(S, size=max(S - 1, 1)) for S in (seeds[:1] if paired else seeds)]
+            chosen.append(some * len(seeds) if paired else some)
+        weights = np.ascontiguousarray(np.transpose(counts) / np.sum(counts, axis=1))
+        drawn = zip(scorers, map(np.transpose, zip(*chosen, strict=True)), strict=True)
+        blocks.append(
+            [np.take_along_axis(score(weights), rows, 0).mean(0) for score, rows in drawn]
+        )
+    return np.hstack(blocks).T
 
 
 def _doubt(scores: np.ndarray) -> float:
@@ -61,15 +89,12 @@ def differences(
     if paired and len({len(right) for right in runs}) > 1:
         raise Refusal("To be paired, the models need the same seeds.")
 
-    def score(seeds: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        each = seeds @ weights if truth is None else [macro_f1(truth, s, weights) for s in seeds]
-        return 100 * np.asarray(each)
-
+    scorers = [_by_accuracy(one) if truth is None else _by_macro_f1(one, truth) for one in runs]
     n = runs[0].shape[1]
     group = np.arange(n) if groups is None else np.unique(groups, return_inverse=True)[1]
-    drawn, members = _resample(runs, score, draws, paired, group), np.bincount(group)
+    drawn, members = _resample(scorers, [*map(len, runs)], draws, paired, group), np.bincount(group)
     worth = n**2 / (members @ members)  # in independent documents, at the least (Kish, 1965)
-    scores = [score(seeds, np.full(n, 1 / n)) for seeds in runs]
+    scores = [score(np.full((n, 1), 1 / n))[:, 0] for score in scorers]
     gap = np.array([each.mean() - scores[0].mean() for each in scores[1:]])
     # One document's worth is added, or a tiny test set that always agrees would give certainty.
     sizes = np.array([n]) if truth is None else np.unique(truth, return_counts=True)[1]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from gnntext_course._util.scores import macro_f1
+from gnntext_course._util import macro_f1
 from gnntext_course.intervals.study import Study
-from gnntext_course.results.identity import by_model
-from gnntext_course.results.records import Record, unpack_truth
+from gnntext_course.tools.records.files import Record, unpack_truth
+from gnntext_course.tools.records.identity import by_model
 
 FEWEST = 20  # test documents for a verdict
 _EDGES = {  # by whether the model is worse with no edges, and with rewired ones
@@ -195,7 +195,7 @@ def verdict(
     """
     if len(by_model(records)) < 2:
         return ""
-    study = Study(records, metric or records[0].get("metric", "accuracy"))
+    study = Study(records, metric or records[0]["metric"])
     lines = [guessing(next((run for run in records if "truth" in run), records[0]), study.metric)]
     if study.size < FEWEST:
         few = f"{study.size} test documents are too few; it takes {FEWEST}"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from gnntext_course.results.records import Plain
+from gnntext_course.tools.records.files import Plain
 
 Kind = Literal["none", "random"]
 # `compare` runs these for each model that has the setting.

@@ -5,12 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.intervals.bootstrap import differences
 from gnntext_course.intervals.controls import Kind, control_settings, spoils
-from gnntext_course.models import MODELS
-from gnntext_course.results.identity import by_model, identity
-from gnntext_course.results.records import Record, unpack_answers, unpack_correct, unpack_truth
+from gnntext_course.tools.records.files import (
+    Record,
+    has_links,
+    unpack_answers,
+    unpack_correct,
+    unpack_truth,
+)
+from gnntext_course.tools.records.identity import by_model, identity
 
 
 def _check_comparable(groups: dict[str, list[Record]]) -> None:
@@ -35,7 +40,7 @@ class Study:
         self.runs = by_model(records)
         _check_comparable(self.runs)
         self.metric, self.split = metric, records[0]["split"]
-        self.has_links = len(self.split["fingerprints"]) > 2
+        self.has_links = has_links(self.split)
         self.truth = next((unpack_truth(run) for run in records if "truth" in run), None)
         self.groups = next((unpack_truth(r, "groups") for r in records if "groups" in r), None)
         # The test documents that are independent of one another.
@@ -63,7 +68,7 @@ class Study:
     def against(self, baseline: str, rivals: Sequence[str]) -> pd.DataFrame:
         """Each rival minus the baseline, best first. Seeds that chose the labels are paired."""
         names = [baseline, *(name for name in rivals if name != baseline)]
-        drawn = "labels_per_class" in self.split or self.split.get("label_share", 1) < 1
+        drawn = "labels_per_class" in self.split or self.split["label_share"] < 1
         seeds = {frozenset(run["seed"] for run in self.runs[name]) for name in names}
         answers = {name: self._answers(name) for name in names}
         return self._test(answers, baseline, paired=drawn and len(seeds) == 1)
@@ -92,31 +97,28 @@ class Study:
 
     def control(self, name: str) -> dict[str, Kind]:
         """The settings, if any, by which a model's graph was removed or rewired."""
-        return control_settings(self.runs[name][0].get("settings", {}), self.has_links)
+        return control_settings(self.runs[name][0]["settings"], self.has_links)
 
     def _is_control_of(self, other: str, name: str) -> bool:
         keys, run, real = self.control(other), self.runs[other][0], self.runs[name][0]
         if not keys or self.control(name) or identity(run, keys) != identity(real, keys):
             return False
-        return spoils(run["settings"], real.get("settings", {}), self.has_links)
+        return spoils(run["settings"], real["settings"], self.has_links)
 
     def _controls_of(self, name: str) -> list[str]:
         return [other for other in self.runs if self._is_control_of(other, name)]
 
     def estimator(self, name: str) -> str:
-        run = self.runs[name][0]
-        return run.get("estimator", run["model"])
+        return self.runs[name][0]["estimator"]
 
     def is_graph(self, name: str) -> bool:
-        run = self.runs[name][0]
-        family = run["family"] if "family" in run else MODELS[run["model"]].family
-        return family == "graph" and not self.control(name)
+        return self.runs[name][0]["family"] == "graph" and not self.control(name)
 
     def is_transductive(self, name: str) -> bool:
         return self.runs[name][0]["setting"] == "transductive"
 
     def reads_links(self, name: str) -> bool:
-        return self.runs[name][0].get("edges") == "links"
+        return self.runs[name][0]["edges"] == "links"
 
     def seconds(self, name: str) -> float:
-        return float(np.median([run.get("seconds", 0) for run in self.runs[name]]))
+        return float(np.median([run["seconds"] for run in self.runs[name]]))

@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course.models.shared.settings import check_settings
+from gnntext_course._util import Refusal
 
 __all__ = ["MODELS", "make_classifier"]
 
@@ -64,6 +63,8 @@ SEMI_SUPERVISED = ("lsa", "selftrain")  # they join the others when there are un
 
 def make_classifier(name: str, **settings: Any) -> Any:
     """An unfitted classifier, such as ``make_classifier("textgcn", window=10)``."""
+    from gnntext_course.models.shared.base import check_settings  # --help should not wait for it
+
     if name not in MODELS:
         raise Refusal(f"Unknown model {name!r}. Choose from {', '.join(MODELS)}.")
     entry = MODELS[name]

@@ -12,13 +12,12 @@ import regex
 import torch
 from torch import Tensor, nn
 
-from gnntext_course._util.checkpoint import Checkpoint
-from gnntext_course._util.errors import Refusal, warn_of
+from gnntext_course._util import Refusal, warn_of
+from gnntext_course.checkpoint import Checkpoint
 from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
-from gnntext_course.models.shared.neural import Learner, Lesson, Logits, Stopping
 from gnntext_course.pretrained import check_readable, load_encoder, load_tokenizer, rebuild_encoder
-from gnntext_course.text import Document
-from gnntext_course.train import batches, pick_device, seeded
+from gnntext_course.text import Document, tokenize
+from gnntext_course.train import Examples, Logits, batches, learn, pick_device, seeded
 
 
 def shuffled(text: str) -> str:
@@ -37,7 +36,7 @@ def alike_batches(
     return [groups[i] for i in rng.permutation(len(groups))]
 
 
-class BertClassifier(TextClassifier, Learner):
+class BertClassifier(TextClassifier):
     """Every weight of ``pretrained``, a hub name or a folder, is trained under a new output layer.
 
     The encoder brings its own tokens, so ``tokenizer``, ``stop_words`` and ``min_count`` do not
@@ -60,17 +59,19 @@ class BertClassifier(TextClassifier, Learner):
         self.network_.to(pick_device(self.device))
 
     def _splitter(self) -> Splitter:
-        return self._pieces
+        return tokenize  # for the checks on the input. The encoder reads the raw text
 
-    def _pieces(self, text: str) -> list[str]:
-        return self.pieces_.tokenize(shuffled(text) if self.shuffle else text)
+    def _needs_known_words(self) -> bool:
+        return False
 
     def _encode(self, documents: list[Document]) -> list[list[int]]:
+        """Each document's raw text, as the numbers of its first pieces."""
         pieces, room = self.pieces_, self.max_tokens - 2
-        cut = sum(len(document) > room for document in documents)
+        read = [pieces.tokenize(shuffled(d.text) if self.shuffle else d.text) for d in documents]
+        cut = sum(len(some) > room for some in read)
         warn_of(cut, len(documents), f"were cut to max_tokens={self.max_tokens}")
         first, last = pieces.cls_token, pieces.sep_token
-        return [pieces.convert_tokens_to_ids([first, *d[:room], last]) for d in documents]
+        return [pieces.convert_tokens_to_ids([first, *some[:room], last]) for some in read]
 
     def _forward(self, encoded: list[list[int]], rows: np.ndarray, **options: Any) -> Any:
         ids, device = [encoded[row] for row in rows], self.network_.device
@@ -95,20 +96,22 @@ class BertClassifier(TextClassifier, Learner):
         groups: Groups = None,
     ) -> Self:
         """Each epoch is saved in the file ``checkpoint``, and the same fit goes on from there."""
-        self.pieces_ = load_tokenizer(self.pretrained)  # a saved model takes it along
         documents, y = self._prepare(texts, labels, groups=groups)
         with seeded(self.random_state):
-            encoded = self._start(documents)
+            encoded = self._start(documents, len(self.classes_))
             optimizer = torch.optim.AdamW(
                 self.network_.parameters(), self.learning_rate, fused=True
             )
-            self._fine_tune(self.network_, optimizer, self._logits(encoded), encoded, y, checkpoint)
+            self._fine_tune(
+                self, self.network_, optimizer, self._logits(encoded), encoded, y, checkpoint
+            )
         return self
 
-    def _start(self, documents: list[Document]) -> list[list[int]]:
+    def _start(self, documents: list[Document], classes: int) -> list[list[int]]:
         """Load the pretrained weights, and give the documents as numbers of their pieces."""
+        self.pieces_: Any = load_tokenizer(self.pretrained)  # a saved model takes it along
         check_readable(self.pieces_, [document.text for document in documents], self.pretrained)
-        self.network_ = load_encoder(self.pretrained, len(self.classes_))
+        self.network_ = load_encoder(self.pretrained, classes)
         self.network_.to(pick_device(self.device))
         # Some newer encoders have no table of positions, and RoBERTa's has unused first rows.
         table = dict(self.network_.base_model.named_modules()).get("embeddings.position_embeddings")
@@ -125,6 +128,7 @@ class BertClassifier(TextClassifier, Learner):
 
     def _fine_tune(
         self,
+        owner: TextClassifier,  # this classifier, or one that holds it
         model: nn.Module,
         optimizer: torch.optim.Optimizer,
         logits: Logits,
@@ -134,7 +138,7 @@ class BertClassifier(TextClassifier, Learner):
         epochs: int | None = None,
         before_validation: Callable[[], None] = lambda: None,
     ) -> None:
-        labelled, held = self._validation_split(y)
+        labelled, held = owner._validation_split(y)
         lengths = np.array([len(ids) for ids in encoded])
         rng, epochs = np.random.default_rng(self.random_state), epochs or self.max_epochs
         plan = [alike_batches(labelled, lengths, self.batch_size, rng) for _ in range(epochs)]
@@ -150,16 +154,17 @@ class BertClassifier(TextClassifier, Learner):
             before_validation()
 
         held = held[np.argsort(lengths[held])]
-        settings = {k: v for k, v in self.get_params().items() if k not in ("device", "tokenizer")}
+        settings = owner.get_params() | {"device": None, "tokenizer": None}
         fit = hashlib.sha256(ascii([encoded, y.tolist(), held.tolist(), settings]).encode())
-        self._learn(
+        learn(
+            owner,
             model,
             [optimizer],
-            Lesson(logits, y, labelled, held, epoch, self.batch_size),
-            stopping=Stopping(epochs, epochs, "accuracy"),  # the whole schedule is run
-            checkpoint=Checkpoint(Path(checkpoint), schedule, fit.hexdigest())
-            if checkpoint
-            else None,
+            Examples(logits, y, labelled, held, epoch, self.batch_size),
+            max_epochs=epochs,
+            patience=epochs,  # the whole schedule is run
+            keep_by="accuracy",
+            checkpoint=checkpoint and Checkpoint(Path(checkpoint), schedule, fit.hexdigest()),
         )
 
     def _probabilities(self, documents: list[Document]) -> np.ndarray:

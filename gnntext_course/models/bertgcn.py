@@ -4,6 +4,7 @@ Taught in chapter 11. Shapes: N nodes = n documents + V words, d encoder units, 
 """
 
 from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
 from typing import Self
 
@@ -14,13 +15,11 @@ from torch import Tensor, nn
 
 from gnntext_course.graphs.matrices import normalize
 from gnntext_course.models.bert import BertClassifier
-from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
+from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.neural import Lesson, Logits, Stopping
 from gnntext_course.models.shared.sparse import propagate, to_torch
-from gnntext_course.pretrained import load_tokenizer
 from gnntext_course.text import Document
-from gnntext_course.train import pick_device, seeded
+from gnntext_course.train import Examples, Logits, learn, pick_device, seeded
 
 
 def mix(graph: Tensor, encoder: Tensor, weight: float) -> Tensor:
@@ -46,13 +45,14 @@ class BankGCN(nn.Module):
         return propagate(A_hat, self.dropout(self.first_layer(A_hat, X)) @ self.W1)  # (N, C)
 
 
-class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
+class BertGCNClassifier(CorpusGraphClassifier):
     """An encoder and a GCN on TextGCN's graph, trained together. ``graph_weight`` is λ.
 
     The encoder is first fine-tuned alone for ``encoder_epochs``, at ``encoder_learning_rate``.
     The GCN can then train alone for ``graph_epochs``, which a short joint training needs.
     With λ = 0 the model is the encoder alone, on the same batches with the same schedule.
     ``tokenizer``, ``stop_words`` and ``min_count`` apply to the graph. ``predict`` folds texts in.
+    The settings from ``pretrained`` on are those of the ``BertClassifier`` that it holds.
     """
 
     graph_weight: float = 0.7
@@ -61,31 +61,45 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
     graph_learning_rate: float = 1e-3
     encoder_epochs: int = 0
     encoder_learning_rate: float = 5e-5
-    batch_size: int = 32
     graph_epochs: int = 0
+    pretrained: str = "distilbert/distilbert-base-uncased"
+    positions: bool = True
+    shuffle: bool = False
+    max_tokens: int = 128
+    bfloat16: bool = False
+    batch_size: int = 32
+    learning_rate: float = 5e-5
+    max_epochs: int = 3
+    device: str = "auto"
 
-    def _splitter(self) -> Splitter:
-        return TextClassifier._splitter(self)  # words, for the graph
-
-    def _encode(self, documents: list[Document]) -> list[list[int]]:
-        return super()._encode([Document(self._pieces(d.text), d.text) for d in documents])
+    def _new_encoder(self) -> BertClassifier:
+        return BertClassifier(**{f.name: getattr(self, f.name) for f in fields(BertClassifier)})
 
     def _build(self) -> None:
-        if isinstance(self.network_, dict):  # it is being loaded
-            super()._build()
-        shape = self.network_.config.hidden_size, len(self.classes_), self.hidden, self.dropout
+        self.encoder_ = self._new_encoder()
+        vars(self.encoder_).update({name: vars(self).pop(name) for name in ("network_", "pieces_")})
+        self.encoder_._build()
+        self._add_gcn()
+
+    def _add_gcn(self) -> None:
+        shape = (
+            self.encoder_.network_.config.hidden_size,
+            len(self.classes_),
+            self.hidden,
+            self.dropout,
+        )
         self.gcn_ = BankGCN(*shape).to(pick_device(self.device))
 
-    def _read(self, encoded: list[list[int]]) -> Logits:
+    def _logits_and_vectors(self, encoded: list[list[int]]) -> Logits:
         """For some rows, the encoder's own logits and then its [CLS] vectors. (B, C + d)"""
 
         def read(rows: np.ndarray) -> Tensor:
-            output = self._forward(encoded, rows, output_hidden_states=True)
+            output = self.encoder_._forward(encoded, rows, output_hidden_states=True)
             return torch.cat([output.logits, output.hidden_states[-1][:, 0]], dim=1).float()
 
         return read
 
-    def fit(  # type: ignore[override]
+    def fit(
         self,
         texts: Iterable[str],
         labels: Iterable,
@@ -94,19 +108,21 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
         *,
         groups: Groups = None,
     ) -> Self:
-        self.pieces_ = load_tokenizer(self.pretrained)  # a saved model takes it along
+        self.encoder_ = self._new_encoder()
         documents, y = self._prepare(texts, labels, unlabeled, groups)
         A_hat = to_torch(normalize(self._build_graph(documents)), pick_device(self.device))
         with seeded(self.random_state):
-            encoded = self._start(documents)
+            encoded = self.encoder_._start(documents, len(self.classes_))
             if self.encoder_epochs:
                 self._fine_tune_alone(encoded, y, checkpoint)
-            self._build()
-            model, C = nn.ModuleList([self.network_, self.gcn_]), len(self.classes_)
-            read = self._read(encoded)
+            self._add_gcn()
+            model, C = nn.ModuleList([self.encoder_.network_, self.gcn_]), len(self.classes_)
+            read = self._logits_and_vectors(encoded)
 
             def refresh() -> None:  # as a buffer, the bank is kept with the best epoch's weights
-                model.eval().register_buffer("bank", self._in_batches(read, encoded))  # (n, C + d)
+                model.eval().register_buffer(
+                    "bank", self.encoder_._in_batches(read, encoded)
+                )  # (n, C + d)
 
             def logits(rows: np.ndarray) -> Tensor:
                 bank, index = model.get_buffer("bank"), torch.as_tensor(rows, device=A_hat.device)
@@ -120,11 +136,13 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
             if self.graph_epochs:
                 self._train_graph_alone(A_hat, model.get_buffer("bank")[:, C:], y)
             weights = [
-                {"params": self.network_.parameters(), "lr": self.learning_rate},
+                {"params": self.encoder_.network_.parameters(), "lr": self.learning_rate},
                 {"params": self.gcn_.parameters(), "lr": self.graph_learning_rate},
             ]
             optimizer = torch.optim.AdamW(weights, fused=True)
-            self._fine_tune(model, optimizer, logits, encoded, y, checkpoint, None, refresh)
+            self.encoder_._fine_tune(
+                self, model, optimizer, logits, encoded, y, checkpoint, None, refresh
+            )
         with torch.no_grad():
             H = self.gcn_.first_layer(A_hat, model.get_buffer("bank")[:, C:])
             self.word_embeddings_ = H[len(documents) :].cpu().numpy()
@@ -134,22 +152,24 @@ class BertGCNClassifier(CorpusGraphClassifier, BertClassifier):
     def _fine_tune_alone(
         self, encoded: list[list[int]], y: np.ndarray, checkpoint: Path | None
     ) -> None:
-        weights, logits = self.network_.parameters(), self._logits(encoded)
+        weights, logits = self.encoder_.network_.parameters(), self.encoder_._logits(encoded)
         optimizer = torch.optim.AdamW(weights, self.encoder_learning_rate, fused=True)
         own = Path(f"{checkpoint}.encoder") if checkpoint else None
-        self._fine_tune(self.network_, optimizer, logits, encoded, y, own, self.encoder_epochs)
+        self.encoder_._fine_tune(
+            self, self.encoder_.network_, optimizer, logits, encoded, y, own, self.encoder_epochs
+        )
 
     def _train_graph_alone(self, A_hat: Tensor, X: Tensor, y: np.ndarray) -> None:
         """As TextGCN is trained. In the mixture, a tuned encoder leaves the GCN little gradient."""
         optimizer = torch.optim.Adam(self.gcn_.parameters(), lr=0.02)
-        lesson = Lesson(lambda rows: self.gcn_(A_hat, X)[rows], y, *self._validation_split(y))
-        stopping = Stopping(self.graph_epochs, self.graph_epochs, "accuracy")
-        self._learn(self.gcn_, [optimizer], lesson, stopping=stopping)
+        examples = Examples(lambda rows: self.gcn_(A_hat, X)[rows], y, *self._validation_split(y))
+        epochs = dict.fromkeys(["max_epochs", "patience"], self.graph_epochs)
+        learn(self, self.gcn_, [optimizer], examples, keep_by="accuracy", **epochs)
 
     @torch.no_grad()
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
-        encoded, C = self._encode(documents), len(self.classes_)
-        read = self._in_batches(self._read(encoded), encoded)
+        encoded, C = self.encoder_._encode(documents), len(self.classes_)
+        read = self.encoder_._in_batches(self._logits_and_vectors(encoded), encoded)
         a, d = self._edges_of_new(documents)
         heard, degree = (torch.tensor(part).to(read) for part in (a @ self.word_embeddings_, d))
         own = (read[:, C:] @ self.gcn_.W0 / degree).relu()  # first layer: the words' X is zero

@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch_geometric.utils import softmax
 
 from gnntext_course.models.shared.documents import DocumentGraphClassifier
-from gnntext_course.models.shared.dropout import Dropout
-from gnntext_course.models.shared.sparse import GraphBatch
+from gnntext_course.models.shared.sparse import Dropout, GraphBatch
 
 
 def diffuse(graphs: GraphBatch, weights: Tensor, zeta: Tensor, H: Tensor) -> Tensor:

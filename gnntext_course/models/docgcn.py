@@ -10,12 +10,11 @@ from torch import Tensor, nn
 from torch_geometric.nn import GCNConv, SimpleConv
 from torch_geometric.utils import from_scipy_sparse_matrix
 
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import check_limit
 from gnntext_course.graphs.matrices import Matrix, normalize
 from gnntext_course.models.shared.bag import Bag
-from gnntext_course.models.shared.neural import Learner, Lesson
 from gnntext_course.models.shared.nodes import Joined, NodeClassifier
-from gnntext_course.train import Score, pick_device, seeded
+from gnntext_course.train import Examples, Score, learn, pick_device, seeded
 
 
 class DocGCN(nn.Module):
@@ -31,7 +30,7 @@ class DocGCN(nn.Module):
         return self.second(self.dropout(H), edge_index, weights)  # (N, C)
 
 
-class DocGCNClassifier(NodeClassifier, Learner):
+class DocGCNClassifier(NodeClassifier):
     """Two GCN layers on the links between documents, or on their nearest neighbours.
 
     For a network of your own, override ``make_network``. It is called as PyG's are, with dense
@@ -46,7 +45,6 @@ class DocGCNClassifier(NodeClassifier, Learner):
     max_epochs: int = 200
     patience: int = 50
     keep_by: Score = "macro_f1"
-    device: str = "auto"
 
     def make_network(self, features: int, classes: int) -> nn.Module:
         """An untrained network, from this many ``features`` of each node to a logit per class."""
@@ -77,8 +75,8 @@ class DocGCNClassifier(NodeClassifier, Learner):
             optimizer = torch.optim.Adam(
                 network.parameters(), self.learning_rate, weight_decay=self.weight_decay, fused=True
             )
-            lesson = Lesson(lambda rows: network(*inputs)[rows], y, *self._validation_split(y))
-            self._learn(network, [optimizer], lesson)
+            examples = Examples(lambda rows: network(*inputs)[rows], y, *self._validation_split(y))
+            learn(self, network, [optimizer], examples)
         return network(*inputs).detach().cpu()
 
     @torch.no_grad()

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from torch import nn
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.corpus import word_counts
 from gnntext_course.models.shared.bag import Bag
 from gnntext_course.models.widemlp import WideMLPClassifier

@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch_geometric.utils import add_remaining_self_loops, degree, scatter, softmax
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 
 
 def aggregate(H: Tensor, edge_index: Tensor, how: str, scores: Tensor | None = None) -> Tensor:

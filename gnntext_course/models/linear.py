@@ -1,7 +1,7 @@
 """The baselines to beat: linear models on a bag of words (chapter 0)."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -13,11 +13,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 from sklearn.utils import compute_sample_weight
 
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import check_limit
+from gnntext_course.embeddings import ENCODER
 from gnntext_course.graphs.matrices import Matrix
 from gnntext_course.models.shared.base import Groups, Splitter, TextClassifier
-from gnntext_course.models.shared.explanation import Terms, WordSumClassifier, linear_terms
-from gnntext_course.models.shared.features import FeatureClassifier
+from gnntext_course.models.shared.explanation import Explanation, linear_sums
+from gnntext_course.models.shared.features import Features, chosen_features
 from gnntext_course.text import Document
 
 ALPHAS = (1.0, 0.3, 0.1, 0.03, 0.01, 0.001)
@@ -61,7 +62,7 @@ class MajorityClassifier(TextClassifier):
         return np.tile(self.shares_, (len(documents), 1))
 
 
-class LinearClassifier(WordSumClassifier):
+class LinearClassifier(TextClassifier):
     """softmax(XW + b), where a row of X is a document's sublinear TF-IDF, of length 1."""
 
     ngrams: int = 1  # 2 also counts pairs of adjacent words, and 3 triples
@@ -92,9 +93,9 @@ class LinearClassifier(WordSumClassifier):
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         return softmax(margins(self.model_, self._features(documents)), axis=1)
 
-    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
-        X = self._features(documents)
-        return linear_terms(X, *weights_of(self.model_), self.vocabulary_.words)
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
+        X, words = self._features(documents), self.vocabulary_.words
+        return linear_sums(documents, self.classes_, words, X, *weights_of(self.model_))
 
 
 class NaiveBayesClassifier(LinearClassifier):
@@ -156,8 +157,16 @@ class SVMClassifier(LinearClassifier):
         return calibrated(self._svm().fit(X, y), X, y, *self._validation_split(y))
 
 
-class EncoderClassifier(FeatureClassifier, SVMClassifier):
+class EncoderClassifier(SVMClassifier):
     """The SVM as a linear probe, on a frozen sentence encoder's vectors (chapter 11)."""
 
     family = "sequence"
-    features: Literal["tfidf", "encoder", "both"] = "encoder"
+    features: Features = "encoder"
+    encoder: str = ENCODER  # a name on the Hugging Face hub, or a folder
+    device: str = "auto"
+
+    def _needs_known_words(self) -> bool:
+        return self.features == "tfidf"
+
+    def _features(self, documents: list[Document], fit: bool = False) -> Matrix:
+        return chosen_features(self, super()._features, documents, fit)

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from gnntext_course.graphs.corpus import flatten, word_counts
 from gnntext_course.graphs.matrices import inverse, sparse_rows
 from gnntext_course.models.linear import SVMClassifier, weights_of
-from gnntext_course.models.shared.explanation import Terms
+from gnntext_course.models.shared.explanation import Explanation, word_sum
 from gnntext_course.text import Document, Vocabulary
 
 
@@ -72,7 +72,7 @@ class NgramSVMClassifier(SVMClassifier):
         X.data *= (inverse(lengths) * [1, self.pair_weight, 1]).ravel()[place]
         return normalize(X, copy=False)
 
-    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
         """A pair's term is divided between its words, and an n-gram's among those that hold it."""
         tokens, V = Vocabulary(documents), len(self.vocabulary_)
         columns = self.vocabulary_.encode([token] for token in tokens.words)
@@ -90,4 +90,4 @@ class NgramSVMClassifier(SVMClassifier):
             np.add.at(
                 terms := np.zeros((len(words), len(b))), np.repeat(user, counts).astype(int), shares
             )
-            yield words.words, terms, b
+            yield word_sum(document, self.classes_, words.words, terms, b)

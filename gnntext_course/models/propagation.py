@@ -8,7 +8,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.matrices import Matrix, normalize
 from gnntext_course.models.shared.nodes import Joined, NodeClassifier
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import check_limit
 from gnntext_course.graphs.matrices import Matrix
 from gnntext_course.models.linear import SVMClassifier, calibrated, margins
 from gnntext_course.models.shared.base import Groups

@@ -3,15 +3,11 @@
 A batch is its documents' word vectors end to end, X (T, d), with ``lengths`` (B,).
 """
 
-from collections.abc import Callable
-
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from gnntext_course.graphs.corpus import Encoded, flatten
 from gnntext_course.models.layers import readout
 from gnntext_course.models.shared.on_vectors import VectorClassifier
 
@@ -48,28 +44,22 @@ class TextLSTM(nn.Module):
         return self.output(H[torch.arange(len(lengths)), lengths])  # (B, classes)
 
 
-class SequenceClassifier(VectorClassifier):
-    family = "sequence"
-    hidden: int = 100
-
-    def _inputs(self, dataset: Encoded, rows: np.ndarray, embed: Callable[..., Tensor]) -> tuple:
-        words, lengths = flatten([dataset[row] for row in rows])
-        X = embed(words)
-        return X, torch.as_tensor(lengths, device=X.device)
-
-
-class CNNClassifier(SequenceClassifier):
+class CNNClassifier(VectorClassifier):
     """``hidden`` filters, each ``width`` words wide."""
 
+    family = "sequence"
+    hidden: int = 100
     width: int = 3
 
     def make_network(self, dimension: int, classes: int) -> nn.Module:
         return TextCNN(dimension, classes, self.hidden, self.width, self.dropout)
 
 
-class LSTMClassifier(SequenceClassifier):
+class LSTMClassifier(VectorClassifier):
     """One LSTM layer. Its batches are padded, so documents are cut to ``max_tokens``."""
 
+    family = "sequence"
+    hidden: int = 100
     max_tokens: int | None = 500
 
     def make_network(self, dimension: int, classes: int) -> nn.Module:

@@ -17,13 +17,13 @@ from torch import Tensor
 from gnntext_course.graphs.matrices import inverse, normalize, sparse_rows
 from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.explanation import Terms, WordSumClassifier
+from gnntext_course.models.shared.explanation import Explanation, word_sum
 from gnntext_course.models.shared.filtered import Filter, FilteredClassifier
 from gnntext_course.models.shared.regression import regress, zero_weights
 from gnntext_course.models.shared.sparse import propagate, to_torch
 from gnntext_course.text import Document
 
-DECAYS = (3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4)
+WEIGHT_DECAYS = (3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4)
 
 
 def smooth(A_hat: Tensor, H: Tensor, hops: int) -> Tensor:
@@ -43,11 +43,11 @@ def column_scales(A_hat: sparse.csr_array, n: int) -> np.ndarray:
     return inverse(high - low).astype(np.float32)
 
 
-class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
+class SGCClassifier(CorpusGraphClassifier):
     """On TextGCN's graph: a document's features are its row of Â², each scaled to a range of 1.
 
-    ``weight_decay=None`` chooses ``weight_decay_`` from ``DECAYS`` on validation data. The model
-    then learns from all the labels. ``predict`` folds texts in, as TextGCN does.
+    ``weight_decay=None`` chooses ``weight_decay_`` from ``WEIGHT_DECAYS`` on validation data. The
+    model then learns from all the labels. ``predict`` folds texts in, as TextGCN does.
     """
 
     weight_decay: float | None = None
@@ -71,7 +71,7 @@ class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
         W = zero_weights(A.shape[0], len(self.classes_))
         self.weight_decay_ = self.weight_decay
         if self.weight_decay_ is None:
-            self.weight_decay_, W = self._choose_decay(logits, W, y)
+            self.weight_decay_, W = self._choose_weight_decay(logits, W, y)
         W = regress(lambda W: logits(W)[: len(y)], W, y, self.weight_decay_, self.class_weight)
 
         scaled = s * W[:-1]
@@ -81,20 +81,20 @@ class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
         self._transduce(logits(W)[len(y) :])
         return self
 
-    def _choose_decay(
+    def _choose_weight_decay(
         self, logits: Callable[[Tensor], Tensor], W: Tensor, y: np.ndarray
     ) -> tuple[float, Tensor]:
-        """The decay that is most accurate on validation data, and the weights that it gave."""
+        """The value that is most accurate on validation data, and the weights that it gave."""
         fit, held = self._validation_split(y)
         best_score, best = -1.0, (1e-3, W)
         if not len(held):
             return best
         weights = compute_sample_weight(self.class_weight, y[held])
-        for decay in DECAYS:  # each starts from the last solution
-            W = regress(lambda W: logits(W)[fit], W, y[fit], decay, self.class_weight)
+        for weight_decay in WEIGHT_DECAYS:  # each starts from the last solution
+            W = regress(lambda W: logits(W)[fit], W, y[fit], weight_decay, self.class_weight)
             score = np.average(logits(W)[held].argmax(dim=1).numpy() == y[held], weights=weights)
             if score > best_score:
-                best_score, best = score, (decay, W)
+                best_score, best = score, (weight_decay, W)
         return best
 
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
@@ -102,11 +102,12 @@ class SGCClassifier(CorpusGraphClassifier, WordSumClassifier):
         own, heard = self.word_scores_  # along its self-loop, and through its words' neighbours
         return softmax(a @ own / d + a @ heard + self.bias_, axis=1)
 
-    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
         (a, degrees), words = self._edges_of_new(documents), self.vocabulary_.words
-        for (columns, weights), d in zip(sparse_rows(a), degrees, strict=True):
+        for document, (columns, weights), d in zip(documents, sparse_rows(a), degrees, strict=True):
             own, heard = self.word_scores_[:, columns]
-            yield [words[k] for k in columns], weights[:, None] * (own / d + heard), self.bias_
+            terms = weights[:, None] * (own / d + heard)
+            yield word_sum(document, self.classes_, [words[k] for k in columns], terms, self.bias_)
 
 
 class DocSGCClassifier(FilteredClassifier):

@@ -11,16 +11,15 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import check_limit
 from gnntext_course.graphs.corpus import fold_in_edges, tfidf
 from gnntext_course.graphs.matrices import normalize, sparse_rows
 from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.corpus import CorpusGraphClassifier
-from gnntext_course.models.shared.explanation import Terms, WordSumClassifier
-from gnntext_course.models.shared.neural import Learner, Lesson
+from gnntext_course.models.shared.explanation import Explanation, word_sum
 from gnntext_course.models.shared.sparse import propagate, to_torch
 from gnntext_course.text import Document
-from gnntext_course.train import Score, pick_device, seeded
+from gnntext_course.train import Examples, Score, learn, pick_device, seeded
 
 
 class TextGCN(nn.Module):
@@ -53,7 +52,7 @@ def fold_in(
     return (a @ H + own / d) @ W1  # second layer: from the words, and along the self-loop
 
 
-class TextGCNClassifier(CorpusGraphClassifier, WordSumClassifier, Learner):
+class TextGCNClassifier(CorpusGraphClassifier):
     """TextGCN on raw texts, with the paper's settings apart from when to stop.
 
     Texts passed to ``fit`` as ``unlabeled`` become nodes of the graph, and their labels are in
@@ -83,12 +82,12 @@ class TextGCNClassifier(CorpusGraphClassifier, WordSumClassifier, Learner):
         documents, y = self._prepare(texts, labels, unlabeled, groups)
         A_hat = to_torch(normalize(self._build_graph(documents)), device)
         check_limit(A_hat.shape[0] * self.hidden, "weights in the table of words")
-        lesson = Lesson(lambda rows: self.network_(A_hat)[rows], y, *self._validation_split(y))
+        examples = Examples(lambda rows: self.network_(A_hat)[rows], y, *self._validation_split(y))
         with seeded(self.random_state):
             self._build(A_hat.shape[0])
             weights = self.network_.to(device).parameters()
             optimizer = torch.optim.Adam(weights, self.learning_rate, fused=True)
-            self._learn(self.network_, [optimizer], lesson)
+            learn(self, self.network_, [optimizer], examples)
         with torch.no_grad():
             self.embeddings_ = self.network_.first_layer(A_hat).cpu().numpy()
             self.logits_ = self.network_(A_hat).cpu().numpy()
@@ -107,12 +106,12 @@ class TextGCNClassifier(CorpusGraphClassifier, WordSumClassifier, Learner):
         logits = fold_in(T, self.word_degrees_, W0[-V:], self.embeddings_[-V:], W1)
         return torch.from_numpy(logits).softmax(dim=1).numpy()
 
-    def _terms(self, documents: list[Document]) -> Iterator[Terms]:
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
         (a, degrees), words = self._edges_of_new(documents), self.vocabulary_.words
         W0, W1 = self.network_.W0.detach().numpy(), self.network_.W1.detach().numpy()
-        for (columns, weights), d in zip(sparse_rows(a), degrees, strict=True):
+        for document, (columns, weights), d in zip(documents, sparse_rows(a), degrees, strict=True):
             nodes, weight = columns - len(words), weights[:, None]  # the words come last
             own = weight * W0[nodes]
             own *= own.sum(axis=0) > 0  # once it is known which units are on, the ReLU is linear
             terms = (weight * self.embeddings_[nodes] + own / d) @ W1
-            yield [words[k] for k in columns], terms, np.zeros(W1.shape[1])
+            yield word_sum(document, self.classes_, [words[k] for k in columns], terms, 0 * W1[0])

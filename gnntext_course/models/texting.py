@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from gnntext_course.models.shared.documents import DocumentGraphClassifier
-from gnntext_course.models.shared.dropout import Dropout
-from gnntext_course.models.shared.sparse import GraphBatch
+from gnntext_course.models.shared.sparse import Dropout, GraphBatch
 
 
 def glorot(inputs: int, outputs: int, bias: bool = True) -> nn.Linear:

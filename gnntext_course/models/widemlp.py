@@ -12,16 +12,15 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from torch import Tensor, nn
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import Refusal, check_limit
 from gnntext_course.models.layers import readout
-from gnntext_course.models.sequence import SequenceClassifier
 from gnntext_course.models.shared.bag import Bag, RowAdam
 from gnntext_course.models.shared.base import Groups
-from gnntext_course.models.shared.dropout import Dropout
 from gnntext_course.models.shared.neural import NeuralClassifier
+from gnntext_course.models.shared.on_vectors import VectorClassifier
+from gnntext_course.models.shared.sparse import Dropout
 from gnntext_course.text import Document
-from gnntext_course.train import pick_device, seeded
+from gnntext_course.train import Examples, batches, learn, pick_device, seeded
 
 
 class WideMLP(nn.Module):
@@ -55,18 +54,14 @@ class WideMLPClassifier(NeuralClassifier):
         """An untrained network whose first weights are those of a ``Bag``."""
         return WideMLP(words, classes, self.hidden, self.layers, self.dropout)
 
-    def _network(self, words: int, classes: int) -> nn.Module:
-        """The first release taught this name, so a subclass may override either."""
-        return self.make_network(words, classes)
-
     def _build(self) -> None:
-        network = self._network(self.tfidf_.n_features_in_, len(self.classes_))
+        network = self.make_network(self.tfidf_.n_features_in_, len(self.classes_))
         self.network_ = network.to(pick_device(self.device))
 
     def fit(self, texts: Iterable[str], labels: Iterable, *, groups: Groups = None) -> Self:
         if self.layers == 0:
             raise Refusal("layers must be at least 1. With none, use logreg.")
-        documents, classes = self._prepare(texts, labels, groups=groups)
+        documents, y = self._prepare(texts, labels, groups=groups)
         tfidf = self.weighting == "tfidf"
         self.tfidf_ = TfidfTransformer(norm="l2" if tfidf else "l1", use_idf=tfidf)
         X = self.tfidf_.fit_transform(self._counts(documents))
@@ -78,15 +73,18 @@ class WideMLPClassifier(NeuralClassifier):
                 RowAdam(table, rate * self.table_speed),
                 torch.optim.Adam(others, rate, fused=True),
             ]
-            lesson = self._lesson(lambda rows: self.network_(X[rows]), classes, optimizers)
-            self._learn(self.network_, optimizers, lesson)
+            examples = Examples(lambda rows: self.network_(X[rows]), y, *self._validation_split(y))
+            examples = examples.in_batches(
+                self.batch_size, optimizers, self.decay, self.random_state
+            )
+            learn(self, self.network_, optimizers, examples)
         return self
 
     @torch.no_grad()
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         X = self.tfidf_.transform(self._counts(documents))
-        logits = self._in_batches(lambda rows: self.network_(X[rows]), np.arange(len(documents)))
-        return logits.softmax(dim=1).cpu().numpy()
+        parts = batches(np.arange(len(documents)), self.batch_size)
+        return torch.cat([self.network_(X[rows]) for rows in parts]).softmax(dim=1).cpu().numpy()
 
 
 class MeanMLP(nn.Sequential):
@@ -97,10 +95,9 @@ class MeanMLP(nn.Sequential):
         return super().forward(readout(X, document, "mean", size=len(lengths)))
 
 
-class VectorMLPClassifier(SequenceClassifier):
+class VectorMLPClassifier(VectorClassifier):
     """The paper's GloVe + WideMLP. Pretrained vectors are frozen; "pmi" is trained."""
 
-    family = "bag"
     freeze: bool | None = None
     hidden: int = 1024
     max_epochs: int = 100

@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
 from gnntext_course.plots.style import COLORS, MARKERS, axes, legible, literal
-from gnntext_course.results.identity import by_model
-from gnntext_course.results.records import Record
+from gnntext_course.tools.records.files import Record
+from gnntext_course.tools.records.identity import by_model
 
 
 def plot_history(history: pd.DataFrame, ax: Axes | None = None) -> Axes:

@@ -1,7 +1,7 @@
-"""What runs leave behind: their ``records``, ``identity`` and ``cost``, and ``summaries``."""
+"""The records of runs, and tables of them."""
 
-from gnntext_course.results.records import Record, read_records, unpack_correct
 from gnntext_course.results.summaries import NAMES, published, standard_runs, stored_runs, summarize
+from gnntext_course.tools.records.files import Record, read_records, unpack_correct
 
 __all__ = [
     "NAMES",

@@ -6,8 +6,8 @@ from typing import Literal
 
 import pandas as pd
 
-from gnntext_course.results.identity import identity
-from gnntext_course.results.records import Record
+from gnntext_course.tools.records.files import Record
+from gnntext_course.tools.records.identity import identity
 
 # The variants of a stored run that still count as its model's own. docs/measurements.md says why.
 STANDARD = r"((tokenizer=google|max_epochs=|bfloat16=)\S+ ?)*"
@@ -48,8 +48,9 @@ def summarize(runs: Iterable[Record] | pd.DataFrame) -> pd.DataFrame:
     """
     table = pd.DataFrame(runs)
     if "settings" in table:  # whole records
-        identities = [identity(run.dropna().to_dict()) for _, run in table.iterrows()]
-        table = table.assign(identity=identities)
+        table = table.assign(
+            identity=[identity(run.dropna().to_dict()) for _, run in table.iterrows()]
+        )
         table["variant"] = table.groupby("identity")["variant"].transform("first")
     table = table.assign(accuracy=100 * table["accuracy"], macro_f1=100 * table["macro_f1"])
     keys = [key for key in ["corpus", "model", "vectors", "variant", "setting"] if key in table]

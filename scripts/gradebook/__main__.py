@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from gnntext_course import grading
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.writing import check_file
-from gnntext_course.grading.autograder import Autograder, find_autograder
-from gnntext_course.grading.sheet import Sheet
-from gnntext_course.grading.totals import Candidate
+from gnntext_course._util import Refusal
+from gnntext_course.tools import grading
+from gnntext_course.tools.grading.autograder import Autograder, find_autograder
+from gnntext_course.tools.grading.sheet import Sheet
+from gnntext_course.tools.grading.totals import Candidate
+from gnntext_course.tools.outputs import check_file
 from scripts.gradebook.matching import candidates
 from scripts.gradebook.pages import questions_of, read_answers, write_pages
 from scripts.gradebook.roster import GROUPS, read_roster, read_teams

@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course.grading.marking import Result
-from gnntext_course.grading.sheet import plain_key
-from gnntext_course.grading.submission import Submission, Ungraded, digest, opened
-from gnntext_course.grading.totals import Candidate
+from gnntext_course._util import Refusal
+from gnntext_course.tools.grading.marking import Result
+from gnntext_course.tools.grading.sheet import plain_key
+from gnntext_course.tools.grading.submission import Submission, Ungraded, digest, opened
+from gnntext_course.tools.grading.totals import Candidate
 from scripts.gradebook.roster import Roster, Student
 
 MOODLE = re.compile(r"(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+[_/]*(?P<own>.*)")

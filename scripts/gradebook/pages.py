@@ -13,10 +13,10 @@ from string import Template
 
 import jupytext
 
-from gnntext_course.grading.sheet import Sheet
-from gnntext_course.grading.submission import Ungraded, opened
-from gnntext_course.grading.totals import PARTS, Candidate
-from gnntext_course.grading.typed import FORMAT_VERSION
+from gnntext_course.tools.grading.sheet import Sheet
+from gnntext_course.tools.grading.submission import Ungraded, opened
+from gnntext_course.tools.grading.totals import PARTS, Candidate
+from gnntext_course.tools.grading.typed import FORMAT_VERSION
 from scripts.assignments import MASTERS, STUDENTS, Question, parts
 from scripts.gradebook.answers import MARKDOWN, answer, text_of
 

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.tables import as_text
-from gnntext_course._util.writing import write_whole
-from gnntext_course.grading.sheet import as_number, plain_key, read_rows
+from gnntext_course._util import Refusal, write_whole
+from gnntext_course.tools.grading.sheet import as_number, plain_key, read_rows
+from gnntext_course.tools.tables import as_text
 
 IDS = ["identifier", "id", "student id", "student number", "id number", "username"]
 NAMES = [["student"], ["full name"], ["name"], ["student name"], ["firstname", "lastname"]]

@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from gnntext_course._util.limits import LIMITS
+from gnntext_course._util import LIMITS
 from scripts.notebooks import ROOT
 
 

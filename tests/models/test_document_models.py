@@ -10,8 +10,7 @@ from gnntext_course import make_classifier
 from gnntext_course.graphs import normalize
 from gnntext_course.graphs.documents import DocumentGraphs
 from gnntext_course.models.dadgnn import DADGNN
-from gnntext_course.models.shared.dropout import Dropout
-from gnntext_course.models.shared.sparse import GraphBatch
+from gnntext_course.models.shared.sparse import Dropout, GraphBatch
 from gnntext_course.models.texting import TextING
 from gnntext_course.plots import highlight, plot_explanation
 

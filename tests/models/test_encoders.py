@@ -9,7 +9,7 @@ import torch
 from sklearn.metrics import log_loss
 
 from gnntext_course import embeddings, load, load_corpus, make_classifier, save
-from gnntext_course._util.checkpoint import Checkpoint
+from gnntext_course.checkpoint import Checkpoint
 from gnntext_course.compare import compare
 from gnntext_course.embeddings import embed
 from gnntext_course.graphs import normalize

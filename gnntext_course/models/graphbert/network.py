@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from scipy import sparse
 from torch import Tensor, nn
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.context import contexts, wl_colors
 from gnntext_course.graphs.matrices import Matrix, normalize
 from gnntext_course.models.shared.bag import Bag

@@ -11,12 +11,11 @@ import torch.nn.functional as F
 from scipy import sparse
 from torch import Tensor, nn
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.matrices import Matrix
 from gnntext_course.models.graphbert.network import GraphBert, Residual, Subgraphs
 from gnntext_course.models.shared.bag import Bag
-from gnntext_course.models.shared.neural import Learner, Lesson
-from gnntext_course.train import Score, batches, pick_device, seeded, train
+from gnntext_course.train import Examples, Score, batches, learn, pick_device, seeded, train
 
 
 def attribute_loss(Z: Tensor, decoder: nn.Module, X: sparse.csr_array) -> Tensor:
@@ -33,7 +32,7 @@ def structure_loss(Z: Tensor, graph: Subgraphs, rows: np.ndarray) -> Tensor:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class GraphBertLearner(Learner):
+class GraphBertLearner:
     """Call ``pretrain``; then cluster ``represent()``, or ``fine_tune`` and read ``logits``."""
 
     k: int = 15
@@ -56,12 +55,12 @@ class GraphBertLearner(Learner):
     device: str = "auto"
     random_state: int | None = 0
 
-    def _network(self, features: int) -> GraphBert:
+    def make_network(self, features: int) -> GraphBert:
         shape = features, self.hidden, self.layers, self.heads, self.residual
         embeddings = tuple(self.embeddings.split("+"))
         return GraphBert(*shape, embeddings, self.position_scale, self.dropout)
 
-    def _add_head(self, classes: int) -> nn.Module:
+    def add_head(self, classes: int) -> nn.Module:
         """Everything that fine-tuning trains."""
         self.head_ = nn.Linear(self.hidden, classes)
         self.shortcut_ = Bag(self.graph_.X.shape[1], classes, self.dropout)
@@ -91,7 +90,7 @@ class GraphBertLearner(Learner):
 
         with seeded(self.random_state):
             self.graph_ = graph
-            self.network_ = self._network(features)
+            self.network_ = self.make_network(features)
             decoder = nn.Linear(self.hidden, features)
             model = nn.ModuleList([self.network_, decoder]).to(device).eval()
             if self.pretraining != "none":
@@ -116,10 +115,12 @@ class GraphBertLearner(Learner):
             return batches(rng.permutation(labelled), self.batch_size)
 
         with seeded(self.random_state):
-            model, decay = self._add_head(C), self.weight_decay
-            optimizer = torch.optim.Adam(model.parameters(), self.learning_rate, weight_decay=decay)
-            lesson = Lesson(logits, classes, labelled, held, epoch, self.batch_size)
-            self._learn(model, [optimizer], lesson, on_epoch)
+            model = self.add_head(C)
+            optimizer = torch.optim.Adam(
+                model.parameters(), self.learning_rate, weight_decay=self.weight_decay
+            )
+            examples = Examples(logits, classes, labelled, held, epoch, self.batch_size)
+            learn(self, model, [optimizer], examples, on_epoch=on_epoch)
         return self
 
     def _classify(self, graph: Subgraphs, rows: np.ndarray) -> Tensor:

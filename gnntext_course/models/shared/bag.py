@@ -6,8 +6,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from gnntext_course.models.shared.dropout import Dropout
-from gnntext_course.models.shared.sparse import propagate, to_torch
+from gnntext_course.models.shared.sparse import Dropout, propagate, to_torch
 
 
 class Bag(nn.Module):

@@ -1,34 +1,93 @@
 """What every classifier shares: checks on its input, tokens, classes and a validation set."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import get_annotations
-from typing import ClassVar, Literal, Self, TypeVar, dataclass_transform
+from numbers import Integral, Real
+from typing import ClassVar, Literal, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 import numpy as np
 import pandas as pd
-import torch
+from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
 from sklearn.model_selection import GroupKFold, KFold
 from sklearn.utils import InputTags, Tags
 from sklearn.utils.validation import check_is_fitted
-from torch import Tensor
 
-from gnntext_course._util.errors import Refusal, warn_of
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import Refusal, check_limit, warn_of
 from gnntext_course.data.groups import hold_out, numbered
-from gnntext_course.data.reading.labels import as_labels
 from gnntext_course.graphs.corpus import word_counts
 from gnntext_course.graphs.matrices import Matrix
-from gnntext_course.models.shared.settings import check_settings
+from gnntext_course.models.shared.explanation import Explanation
 from gnntext_course.pretrained import check_readable, load_tokenizer
 from gnntext_course.text import NLTK_STOP_WORDS, TOKENIZERS, Document, Vocabulary, tokenize
 
 T = TypeVar("T")
 Splitter = Callable[[str], Iterable[str]]
 Groups = Iterable | None  # a value for each labelled text. Validation keeps those with one together
+
+
+_MAY_BE_ZERO = {"dropout", "edge_dropout", "graph_weight", "learning_rate", "position_scale"}
+_MAY_BE_ZERO |= {"encoder_epochs", "graph_epochs", "pretraining_epochs"}
+_MAY_BE_ZERO |= {"patience", "random_state", "weight_decay"}
+_MAY_BE_ZERO |= {"buckets", "hops", "k", "layers", "min_count", "neighbors", "rounds", "steps"}
+# Past these a model cannot fit in memory, or never finishes.
+_AT_MOST = dict.fromkeys(["heads", "hops", "k", "layers", "neighbors", "steps", "width"], 1_000)
+_AT_MOST |= {"dimension": 10_000, "rounds": 100}
+_AT_MOST |= {"graph_weight": 1, "ngrams": 10, "hidden": 10_000, "buckets": 10_000_000}
+
+
+def _number_wanted(name: str, value: object, whole: bool) -> str | None:
+    """What a numeric setting must be, or None if it is that."""
+    zero, top = name in _MAY_BE_ZERO, _AT_MOST.get(name, math.inf)
+    wanted = "a whole number" if whole else "a number"
+    wanted += " of at least 0" if zero else " above 0"
+    if name.endswith("dropout"):
+        wanted, top = f"{wanted} and below 1", math.nextafter(1, 0)
+    elif top < math.inf:
+        wanted = f"{wanted} and at most {top:,}"
+    if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+        return wanted
+    number = float(value)  # type: ignore[arg-type]
+    right = math.isfinite(number) and 0 <= number <= top and (zero or number > 0)
+    return None if right else wanted
+
+
+def _wanted(name: str, value: object, declared: object) -> str | None:
+    kinds = get_args(declared) or (declared,)
+    if value is None and type(None) in kinds:
+        return None
+    if get_origin(declared) is Literal:
+        return None if value in kinds else " or ".join(map(repr, kinds))
+    if bool in kinds:
+        return None if value in (True, False) else "true or false"
+    if int in kinds or float in kinds:
+        return _number_wanted(name, value, whole=int in kinds)
+    return "a name" if declared is str and not isinstance(value, str) else None
+
+
+def check_settings(model: BaseEstimator) -> None:
+    """The fields that a user's subclass adds are its own affair."""
+    ours = [cls for cls in type(model).__mro__[::-1] if cls.__module__.startswith("gnntext_course")]
+    types = {name: kind for cls in ours for name, kind in get_annotations(cls).items()}
+    for name, value in model.get_params(deep=False).items():
+        if name in types and (wanted := _wanted(name, value, types[name])):
+            raise Refusal(f"{name} must be {wanted}, not {value!r}.")
+
+
+def as_labels(labels: Iterable) -> list:
+    """``labels`` as a list, or an error if a text would get anything but a single value."""
+    remedy = "Each text takes one label: pass a list or a column of single values"
+    if len(shape := tuple(getattr(labels, "shape", ()))) > 1:
+        raise Refusal(f"{remedy}, not a table of shape {shape}. For one-hot rows, use argmax.")
+    for i, label in enumerate(labels := list(labels)):
+        if pd.api.types.is_list_like(label) and getattr(label, "ndim", 1):
+            raise Refusal(f"{remedy}. Label {i} is {label!r:.60}.")
+    return labels
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:
@@ -93,6 +152,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """The most probable label of each text."""
         best = self.predict_proba(texts).argmax(axis=1)
         return self.classes_[best]
+
+    def explain(self, text: str) -> Explanation:
+        """Each word's share in what ``predict`` answers. ``plots.highlight`` draws it."""
+        return next(self.explain_all([text]))
+
+    def explain_all(self, texts: Iterable[str]) -> Iterator[Explanation]:
+        """The same for many texts, and faster."""
+        documents = self._new_documents(texts)
+        return self._explanations(documents) if documents else iter([])
+
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
+        raise Refusal(f"{type(self).__name__} cannot explain its answers. A linear model can.")
 
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         raise NotImplementedError
@@ -176,9 +247,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.vocabulary_ = classes, vocabulary
         return documents, y
 
-    def _transduce(self, logits: Tensor | np.ndarray) -> None:
+    def _transduce(self, logits: ArrayLike) -> None:
         """Keep the probabilities and the labels of the texts that ``fit`` got as ``unlabeled``."""
-        self.transduction_proba_ = torch.as_tensor(logits).softmax(dim=1).numpy()
+        self.transduction_proba_ = softmax(np.asarray(logits), axis=1)
         self.transduction_ = self.classes_[self.transduction_proba_.argmax(axis=1)]
 
     def _validation_split(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -199,6 +270,5 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if folds < 2:
             return values[0]
         splitter = (KFold if groups is None else GroupKFold)(folds, shuffle=True, random_state=0)
-        return values[
-            np.sum([right(*rows) for rows in splitter.split(y, y, groups)], axis=0).argmax()
-        ]
+        scores = [right(*rows) for rows in splitter.split(y, y, groups)]
+        return values[np.sum(scores, axis=0).argmax()]

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import Refusal, check_limit
 from gnntext_course.graphs.corpus import Counting, corpus_graph, fold_in_edges, positive_pmi, tfidf
 from gnntext_course.graphs.documents import Edges
 from gnntext_course.graphs.matrices import Matrix, degrees, shuffle_edges

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Self
 
 import numpy as np
-import pandas as pd
 import torch
 from scipy import sparse
-from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from gnntext_course._util.errors import Refusal
+from gnntext_course._util import Refusal
 from gnntext_course.graphs.documents import DocumentGraphs, Edges, document_graphs, join
 from gnntext_course.graphs.matrices import normalize
-from gnntext_course.models.shared.base import as_texts
-from gnntext_course.models.shared.explanation import Explanation, explanation
+from gnntext_course.models.shared.base import Groups
+from gnntext_course.models.shared.explanation import Explanation
 from gnntext_course.models.shared.on_vectors import VectorClassifier
 from gnntext_course.models.shared.sparse import GraphBatch
 from gnntext_course.text import Document, Tokens, Vocabulary
+from gnntext_course.train import batches
 
 
 def _own_edges(
@@ -57,7 +58,26 @@ class DocumentGraphClassifier(VectorClassifier):
         """
         return None
 
-    def _read(self, documents: list[Document], vocabulary: Vocabulary) -> DocumentGraphs:
+    def fit(
+        self,
+        texts: Iterable[str],
+        labels: Iterable,
+        on_epoch: Callable[[], None] | None = None,
+        *,
+        groups: Groups = None,
+    ) -> Self:
+        """Tokens, a graph for each text, and training. ``on_epoch()`` may call ``predict``."""
+        documents, y = self._prepare(texts, labels, groups=groups)
+        graphs = self._dataset(documents, self.vocabulary_)
+        own = type(self).document_edges is not DocumentGraphClassifier.document_edges
+        if own and self.edges != "none" and not sparse.triu(graphs.adjacency, k=1).nnz:
+            raise Refusal(
+                "document_edges left the training texts with no edge. Each end must be one of the "
+                "text's own tokens, spelt as it is there, and not its position."
+            )
+        return self._train(documents, graphs, y, on_epoch)
+
+    def _dataset(self, documents: list[Document], vocabulary: Vocabulary) -> DocumentGraphs:
         graphs = document_graphs(self._encode(documents, vocabulary), self.window)
         A = sparse.triu(graphs.adjacency, format="csr")  # each edge once
         own = [self.document_edges(document) for document in documents]
@@ -69,14 +89,6 @@ class DocumentGraphClassifier(VectorClassifier):
         graphs = join(graphs.words, graphs.starts, A.tocoo(), self.edges, self._self_loops, seed)
         return replace(graphs, adjacency=normalize(graphs.adjacency, self_loops=False))
 
-    def _check(self, dataset: DocumentGraphs) -> None:
-        own = type(self).document_edges is not DocumentGraphClassifier.document_edges
-        if own and self.edges != "none" and not sparse.triu(dataset.adjacency, k=1).nnz:
-            raise Refusal(
-                "document_edges left the training texts with no edge. Each end must be one of the "
-                "text's own tokens, spelt as it is there, and not its position."
-            )
-
     def _inputs(
         self, dataset: DocumentGraphs, rows: np.ndarray, embed: Callable[..., Tensor]
     ) -> tuple[Tensor, GraphBatch]:
@@ -84,30 +96,35 @@ class DocumentGraphClassifier(VectorClassifier):
         X = embed(graphs.words)
         return X, GraphBatch(graphs, X.device)
 
-    def explain_all(self, texts: Iterable[str]) -> Iterator[Explanation]:
-        return map(self.explain, texts)
-
-    def explain(self, text: str) -> Explanation:
-        """Draw the result with ``plots.highlight`` or ``plots.plot_explanation``."""
-        check_is_fitted(self)
+    def _explanations(self, documents: list[Document]) -> Iterator[Explanation]:
         if not hasattr(self.network_, "nodes"):
             raise TypeError("explain needs a network with nodes and classify, as TextING has.")
-        documents = self._tokenize(as_texts([text]))
         vocabulary, table = self._extend(documents)
-        graph = self._read(documents, vocabulary)
-        batch = GraphBatch(graph, table.device)
+        dataset = self._dataset(documents, vocabulary)
+        for rows in batches(np.arange(len(documents)), self.batch_size):
+            graphs = dataset.select(rows)
+            logits, gates, shares = self._shares(graphs, table)
+            for k, row in enumerate(rows):
+                nodes = slice(*graphs.starts[k : k + 2])
+                second, best = np.sort(logits[k])[-2:]
+                yield Explanation(
+                    documents[row],
+                    self.classes_,
+                    logits[k],
+                    best - second - shares[nodes].sum(),
+                    [vocabulary.words[word] for word in graphs.words[nodes]],
+                    {"attention": gates[nodes], "contribution": shares[nodes]},
+                    partial(lambda row: dataset.select([row]).adjacency.sign(), row),
+                )
+
+    def _shares(self, graphs: DocumentGraphs, table: Tensor) -> list[np.ndarray]:
+        """The logits, each node's gate, and each node's share of its document's margin."""
+        batch = GraphBatch(graphs, table.device)
         with torch.no_grad():
-            gates, G = self.network_.nodes(table[graph.words.astype(np.int64)], batch)
+            gates, G = self.network_.nodes(table[graphs.words.astype(np.int64)], batch)
         with torch.enable_grad():
             # The logits are piecewise linear in G, so gradient times input divides them exactly.
-            (logits,) = self.network_.classify(G.requires_grad_(), batch)
-            best, second = logits.argsort(descending=True, stable=True)[:2].tolist()
-            (gradient,) = torch.autograd.grad(logits[best] - logits[second], G)
-        weights = pd.DataFrame(
-            {"attention": gates[:, 0].tolist(), "contribution": (G * gradient).sum(dim=1).tolist()},
-            index=[vocabulary.words[word] for word in graph.words],
-        )
-        scores = logits.detach().cpu().numpy()
-        bias = scores[best] - scores[second] - weights["contribution"].sum()
-        edges = graph.adjacency.sign()
-        return explanation(documents[0], self.classes_, scores, bias, weights, edges)
+            logits = self.network_.classify(G.requires_grad_(), batch)
+            ranked = logits.sort(descending=True, stable=True).values
+            (gradient,) = torch.autograd.grad((ranked[:, 0] - ranked[:, 1]).sum(), G)
+        return [x.detach().cpu().numpy() for x in (logits, gates[:, 0], (G * gradient).sum(dim=1))]

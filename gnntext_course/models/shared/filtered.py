@@ -4,24 +4,20 @@ Shapes: N documents, F features, B filters, C classes.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import torch
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course.data.reading.links import Links, as_ids
-from gnntext_course.graphs.matrices import Matrix
+from gnntext_course._util import Refusal
+from gnntext_course.data.links import Links, as_ids
+from gnntext_course.graphs.matrices import Matrix, sparse_rows
 from gnntext_course.models.linear import weights_of
-from gnntext_course.models.shared.explanation import (
-    Explanation,
-    explanation,
-    linear_terms,
-    top_two,
-    word_sum,
-)
+from gnntext_course.models.shared.explanation import Explanation, linear_sums, top_two
 from gnntext_course.models.shared.nodes import Joined, NodeClassifier
 from gnntext_course.models.shared.regression import regress, zero_weights
 from gnntext_course.models.shared.sparse import propagate, to_torch
@@ -65,8 +61,8 @@ class FilteredClassifier(NodeClassifier):
 
     def _solve(self, logits: Callable[[Tensor], Tensor], y: np.ndarray, rows: np.ndarray) -> Tensor:
         columns = len(self._filters(self.adjacency_)) * len(self.classes_)
-        W, decay = zero_weights(self.X_.shape[1], columns), 1 / (self.C * len(rows))
-        return regress(lambda W: logits(W)[rows], W, y[rows], decay, self.class_weight)
+        W, weight_decay = zero_weights(self.X_.shape[1], columns), 1 / (self.C * len(rows))
+        return regress(lambda W: logits(W)[rows], W, y[rows], weight_decay, self.class_weight)
 
     def _fit_nodes(self, X: Matrix, y: np.ndarray) -> Tensor:
         self.X_: sparse.csr_array = sparse.csr_array(X)
@@ -90,49 +86,60 @@ class FilteredClassifier(NodeClassifier):
         if id is None:
             pairs = None if links is None else [("(new)", other) for other in links]
             return next(self.explain_all([text], pairs, ["(new)"]))
-        known = vars(self).get("ids_", [])
-        if links is not None or (name := as_ids([id], 1)[0]) not in known:
+        if links is not None or (name := as_ids([id], 1)[0]) not in self.ids_:
             raise Refusal("id names a document of the trained graph, which has its links already.")
-        graph = Joined(self.X_, self.adjacency_, np.arange(len(known)), np.empty(0, bool))
-        return next(self._explain(graph, known, {known.index(name): self._tokenize([text])[0]}))
+        graph = Joined(self.X_, self.adjacency_, np.arange(len(self.ids_)), np.zeros(1, bool))
+        nodes = np.array([self.ids_.index(name)])
+        return next(self._explain(graph, self.ids_, nodes, self._tokenize([text])))
 
     def explain_all(
         self, texts: Iterable[str], links: Links | None = None, ids: Iterable | None = None
     ) -> Iterator[Explanation]:
         """An explanation for each answer that ``predict`` gives with these arguments."""
         documents, N = self._new_documents(texts), self.adjacency_.shape[0]
-        new, trained = as_ids(ids, len(documents), N), vars(self).get("ids_") or as_ids(None, N)
+        new, trained = as_ids(ids, len(documents), N), self.ids_ or as_ids(None, N)
         graph = self._joined(documents, links, new)
         names = [trained[node] for node in graph.old] + new
-        return self._explain(graph, names, dict(enumerate(documents, start=len(graph.old))))
+        return self._explain(graph, names, np.arange(len(graph.old), len(names)), documents)
 
     def _explain(
-        self, graph: Joined, ids: Sequence[str], documents: dict[int, Document]
+        self, graph: Joined, ids: Sequence[str], nodes: np.ndarray, documents: list[Document]
     ) -> Iterator[Explanation]:
         if self.features != "tfidf":
             raise Refusal("explain needs a weight for each word, so features must be 'tfidf'.")
-        filters, words = self._unit_filters(graph.X, graph.A), np.array(self.vocabulary_.words)
+        filters, words = self._unit_filters(graph.X, graph.A), self.vocabulary_.words
         every = self._model(graph.X, filters)(torch.tensor(self.W_)).numpy()
         W = self.W_.reshape(len(self.W_), len(filters), -1)  # (F + 1, B, C)
-        for i, document in documents.items():
-            if i >= len(graph.old) and graph.alone[i - len(graph.old)]:
-                (terms,) = linear_terms(graph.X[[i]], *weights_of(self.text_model_), words.tolist())
-                yield word_sum(document, self.classes_, terms)
-                continue
-            best, second = top_two(every[i])
-            w = W[..., best] - W[..., second]  # the margin's weights: (F + 1, B)
+        S_ii = np.stack([_diagonal(S, graph.A, nodes) for S in filters], axis=1)  # (nodes, B)
+        lone = [document for document, alone in zip(documents, graph.alone, strict=True) if alone]
+        if lone:
+            X = graph.X[nodes[graph.alone]]
+            by_text = linear_sums(lone, self.classes_, words, X, *weights_of(self.text_model_))
+
+        def heard(i: int, best: int, second: int) -> pd.DataFrame:
             S_i = np.stack([_row(S, i, len(every)) for S in filters], axis=1)  # (N, B)
-            heard = np.flatnonzero(S_i.any(axis=1) & (np.arange(len(every)) != i))
-            own, shares = graph.X[[i]], (S_i[heard] * (graph.X[heard] @ w[:-1])).sum(axis=1)
-            weights = {"contribution": own.data * (w[own.indices] @ S_i[i])}
-            neighbors = {"contribution": shares, "linked": np.isin(heard, graph.A[[i]].indices)}
-            yield explanation(
-                document,
+            others = np.flatnonzero(S_i.any(axis=1) & (np.arange(len(every)) != i))
+            shares = S_i[others] * (graph.X[others] @ (W[:-1, :, best] - W[:-1, :, second]))
+            columns = {
+                "contribution": shares.sum(axis=1),
+                "linked": np.isin(others, graph.A[[i]].indices),
+            }
+            return pd.DataFrame(columns, [ids[node] for node in others.tolist()])
+
+        for k, (columns, x) in enumerate(sparse_rows(graph.X[nodes])):
+            if graph.alone[k]:
+                yield next(by_text)
+                continue
+            best, second = top_two(every[nodes[k]])
+            w = W[columns, :, best] - W[columns, :, second]  # the margin's weights: (words, B)
+            yield Explanation(
+                documents[k],
                 self.classes_,
-                every[i],
-                w[-1].sum(),
-                pd.DataFrame(weights, words[own.indices].tolist()),
-                neighbors=pd.DataFrame(neighbors, [ids[node] for node in heard.tolist()]),
+                every[nodes[k]],
+                np.sum(W[-1, :, best] - W[-1, :, second]),
+                [words[column] for column in columns],
+                {"contribution": x * (w @ S_ii[k])},
+                heard=partial(heard, nodes[k], best, second),
             )
 
 
@@ -141,3 +148,15 @@ def _row(S: Filter, i: int, nodes: int) -> np.ndarray:
     """Row i of S, which is the gradient of (S h)ᵢ with respect to h."""
     h = torch.zeros(nodes, 1, requires_grad=True)
     return torch.autograd.grad(S(h)[i, 0], h)[0][:, 0].numpy()
+
+
+def _diagonal(S: Filter, A: sparse.csr_array, nodes: np.ndarray) -> np.ndarray:
+    """Sᵢᵢ for some nodes. Those that cannot hear one another are probed by the same column."""
+    _, part = connected_components(A[nodes][:, nodes], directed=False)
+    column, found = pd.Series(part).groupby(part).cumcount().to_numpy(), np.empty(len(nodes))
+    for first in range(0, column.max() + 1, 64):
+        some = np.flatnonzero((first <= column) & (column < first + 64))
+        H = torch.zeros(A.shape[0], column[some].max() + 1 - first)
+        H[nodes[some], column[some] - first] = 1
+        found[some] = S(H)[nodes[some], column[some] - first]
+    return found

@@ -12,15 +12,14 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
 
-from gnntext_course._util.errors import Refusal
-from gnntext_course._util.limits import check_limit
-from gnntext_course.data.edge_lists import as_links
-from gnntext_course.data.reading.links import Links, as_ids, links_of_new
+from gnntext_course._util import Refusal, check_limit
+from gnntext_course.data.links import Links, as_ids, as_links, links_of_new
+from gnntext_course.embeddings import ENCODER
 from gnntext_course.graphs.context import nearest_neighbors
 from gnntext_course.graphs.matrices import Matrix, adjacency_matrix, shuffle_edges
 from gnntext_course.models.linear import calibrated, margins
-from gnntext_course.models.shared.base import Groups
-from gnntext_course.models.shared.features import FeatureClassifier
+from gnntext_course.models.shared.base import Groups, TextClassifier
+from gnntext_course.models.shared.features import Features, chosen_features
 from gnntext_course.text import Document
 
 
@@ -33,7 +32,7 @@ class Joined(NamedTuple):
     alone: np.ndarray  # for each new document, whether its text alone is to classify it
 
 
-class NodeClassifier(FeatureClassifier):
+class NodeClassifier(TextClassifier):
     """Each document is a node. ``edges="auto"`` is the links, or with none the nearest neighbours.
 
     "none", "random" and, for the neighbours, "random-neighbors" are controls. A text that is passed
@@ -47,6 +46,9 @@ class NodeClassifier(FeatureClassifier):
     arrival_revision = 2  # as `revision`, for what only the texts given to `predict` depend on
     edges: Literal["auto", "links", "neighbors", "none", "random", "random-neighbors"] = "auto"
     neighbors: int = 5
+    features: Features = "tfidf"
+    encoder: str = ENCODER  # a name on the Hugging Face hub, or a folder
+    device: str = "auto"
 
     def fit(
         self,
@@ -101,11 +103,17 @@ class NodeClassifier(FeatureClassifier):
     def linked_ids(self) -> list[str]:
         """The ids of the documents to which new ones can be linked."""
         check_is_fitted(self)
-        if "ids_" not in vars(self):
+        if not self.ids_:
             raise Refusal("This model was saved without ids. Train it again to give it links.")
         if not self.linked_:
             raise Refusal("This model was trained without links, so it cannot use any.")
         return self.ids_
+
+    def _needs_known_words(self) -> bool:
+        return self.features == "tfidf"
+
+    def _features(self, documents: list[Document], fit: bool = False) -> Matrix:
+        return chosen_features(self, super()._features, documents, fit)
 
     def _fit_text_model(self, X: Matrix, y: np.ndarray) -> LinearSVC:
         svm = LinearSVC(class_weight=self.class_weight, random_state=self.random_state)

@@ -10,12 +10,12 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from gnntext_course._util.errors import warn_of
-from gnntext_course.graphs.corpus import Encoded
+from gnntext_course._util import warn_of
+from gnntext_course.graphs.corpus import Encoded, flatten
 from gnntext_course.models.shared.base import Groups
 from gnntext_course.models.shared.neural import NeuralClassifier
 from gnntext_course.text import Document, Vocabulary
-from gnntext_course.train import pick_device, seeded
+from gnntext_course.train import Examples, batches, learn, pick_device, seeded
 from gnntext_course.vectors import WordVectors, load_vectors, pmi_vectors
 
 
@@ -36,20 +36,21 @@ class VectorClassifier(NeuralClassifier):
         """An untrained network from word vectors of this ``dimension`` to a logit per class."""
         raise NotImplementedError
 
-    def _network(self, dimension: int, classes: int) -> nn.Module:
-        """The first release taught this name, so a subclass may override either."""
-        return self.make_network(dimension, classes)
-
     def _inputs(self, dataset: Any, rows: np.ndarray, embed: Callable[..., Tensor]) -> tuple:
-        """The network's arguments for some rows. ``embed`` maps word numbers to vectors."""
-        raise NotImplementedError
+        """The network's arguments for some rows. ``embed`` maps word numbers to vectors.
+
+        By default they are the texts' vectors end to end, X (T, d), and their ``lengths`` (B,).
+        """
+        words, lengths = flatten([dataset[row] for row in rows])
+        X = embed(words)
+        return X, torch.as_tensor(lengths, device=X.device)
 
     def _build(self) -> None:
         V, dimension = len(self.vocabulary_), self.vectors_.matrix.shape[1]
         freeze = self.vectors != "pmi" if self.freeze is None else self.freeze
         device = pick_device(self.device)
         self.table_ = nn.Embedding.from_pretrained(torch.zeros(V, dimension), freeze).to(device)
-        self.network_: Any = self._network(dimension, len(self.classes_)).to(device)
+        self.network_: Any = self.make_network(dimension, len(self.classes_)).to(device)
 
     def fit(
         self,
@@ -60,12 +61,16 @@ class VectorClassifier(NeuralClassifier):
         groups: Groups = None,
     ) -> Self:
         """``on_epoch()`` is called after each epoch, and may call ``predict``."""
-        given = load_vectors(self.vectors) if self.vectors != "pmi" else None
-        documents, classes = self._prepare(texts, labels, groups=groups)
-        self.vectors_ = given or pmi_vectors(documents)
+        documents, y = self._prepare(texts, labels, groups=groups)
+        return self._train(documents, self._dataset(documents, self.vocabulary_), y, on_epoch)
+
+    def _train(
+        self, documents: list[Document], dataset: Any, y: np.ndarray, on_epoch: Callable | None
+    ) -> Self:
+        """Look up the words' vectors, and train a new network on them, and them if not frozen."""
+        own = self.vectors == "pmi"
+        self.vectors_: WordVectors = pmi_vectors(documents) if own else load_vectors(self.vectors)
         matrix, self.coverage_ = self.vectors_.lookup(self.vocabulary_.words)
-        dataset = self._read(documents, self.vocabulary_)
-        self._check(dataset)
         with seeded(self.random_state):
             self._build()
             table, rate = self.table_.weight, self.learning_rate
@@ -75,17 +80,19 @@ class VectorClassifier(NeuralClassifier):
             ]
             if table.requires_grad:  # a batch touches few rows, and the step pays for those alone
                 optimizers.append(torch.optim.SparseAdam([table], rate * self.table_speed))
+            examples = Examples(
+                partial(self._logits, dataset, table), y, *self._validation_split(y)
+            )
+            examples = examples.in_batches(
+                self.batch_size, optimizers, self.decay, self.random_state
+            )
             model = nn.ModuleList([self.table_, self.network_])
-            lesson = self._lesson(partial(self._logits, dataset, table), classes, optimizers)
-            self._learn(model, optimizers, lesson, on_epoch)
+            learn(self, model, optimizers, examples, on_epoch=on_epoch)
         return self
 
-    def _read(self, documents: list[Document], vocabulary: Vocabulary) -> Any:
+    def _dataset(self, documents: list[Document], vocabulary: Vocabulary) -> Any:
         """Whatever ``_inputs`` takes its rows from. It is built once for all documents."""
         return self._encode(documents, vocabulary)
-
-    def _check(self, dataset: Any) -> None:
-        """Refuse training data from which this model could not learn as it is meant to."""
 
     def _encode(self, documents: list[Document], vocabulary: Vocabulary) -> Encoded:
         encoded, limit = vocabulary.encode(documents), self.max_tokens
@@ -112,6 +119,7 @@ class VectorClassifier(NeuralClassifier):
     @torch.no_grad()
     def _probabilities(self, documents: list[Document]) -> np.ndarray:
         vocabulary, table = self._extend(documents)
-        dataset = self._read(documents, vocabulary)
-        logits = self._in_batches(partial(self._logits, dataset, table), np.arange(len(documents)))
+        dataset = self._dataset(documents, vocabulary)
+        parts = batches(np.arange(len(documents)), self.batch_size)
+        logits = torch.cat([self._logits(dataset, table, rows) for rows in parts])
         return logits.softmax(dim=1).cpu().numpy()

@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from sklearn.utils import compute_sample_weight
 from torch import Tensor
 
-from gnntext_course._util.limits import check_limit
+from gnntext_course._util import check_limit
 
 
 def regress(

@@ -1,4 +1,4 @@
-"""Sparse products for PyTorch, with backward passes that stay sparse."""
+"""Fast forms for PyTorch: sparse products whose backward passes stay sparse, and dropout."""
 
 import warnings
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from scipy import sparse
-from torch import Tensor
+from torch import Tensor, nn
 
 from gnntext_course.graphs.documents import DocumentGraphs
 
@@ -52,11 +52,23 @@ def _transposed(A: Any) -> Tensor:
     return A.transposed
 
 
+def _remembered(A: Any, H: Tensor) -> Tensor:
+    """A @ H, from memory if H is a table of weights that has not changed since the last call.
+
+    Validation and the next step of training see the same weights, so they share this product.
+    """
+    if not isinstance(H, nn.Parameter) or H.is_cuda or A.values().numel() < 16 * len(H):
+        return _product(A, H)  # it would cost more to compare than to multiply
+    if not (hasattr(A, "last") and torch.equal(A.last[0], H)):
+        A.last = H.detach().clone(), _product(A, H)
+    return A.last[1].clone()
+
+
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, A: Tensor, H: Tensor, sparse_gradient: bool) -> Tensor:
         context.A, context.sparse_gradient = A, sparse_gradient
-        return _product(A, H)
+        return _product(A, H) if sparse_gradient else _remembered(A, H)
 
     @staticmethod
     def backward(context: Any, G: Tensor) -> tuple[None, Tensor, None]:
@@ -120,8 +132,6 @@ class GraphBatch:
         """A @ H, where A has these edges and these ``weights`` (E,), and need not be symmetric."""
         return _WeightedProduct.apply(self, weights, H)
 
-    propagate = weighted_sum  # the name that it was released under
-
 
 class _WeightedProduct(torch.autograd.Function):
     @staticmethod
@@ -140,3 +150,19 @@ class _WeightedProduct(torch.autograd.Function):
         # The gradient of A is gradient @ Hᵀ, which is needed at the edges alone.
         of_A = torch.sparse.sampled_addmm(graphs.A, gradient.contiguous(), H.T, beta=0)
         return None, of_A.values(), of_H
+
+
+class Dropout(nn.Dropout):
+    """``nn.Dropout`` with p rounded to a multiple of 1/256.
+
+    On a CPU, PyTorch's own draws a whole number for each entry, and on 300-dimensional word
+    vectors that takes a quarter of an epoch.
+    """
+
+    def forward(self, X: Tensor) -> Tensor:
+        cut = min(round(256 * self.p), 255)
+        if not self.training or cut == 0:
+            return X
+        draws = X.new_empty(X.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        keep = draws.view(torch.uint8)[: X.numel()].view(X.shape).ge_(cut)
+        return X * keep.to(X.dtype).mul_(256 / (256 - cut))

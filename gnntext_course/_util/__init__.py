@@ -1,1 +1,0 @@
-"""Plumbing with nothing to teach: errors, limits, progress bars, and writing files."""

@@ -1,0 +1,1 @@
+"""What runs leave behind: their ``files``, ``identity`` and ``cost``."""

@@ -1,0 +1,1 @@
+"""The experiments that make results/, apart from those of `gnntext compare`."""
