@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from gnntext_course import Corpus, load_corpus, make_classifier
-from gnntext_course._util import limits
+from gnntext_course._util import LIMITS
 from gnntext_course.compare import compare
 from gnntext_course.data.corpus import keep_per_class
 from gnntext_course.plots import plot_learning_curve
@@ -88,10 +88,10 @@ def test_unlabelled_texts_reach_transductive_models_alone(topics):
     assert added == [5 * 200, 0]
 
 
-def test_copies_stay_together_or_are_reported(topics):
+def test_copies_stay_together_or_are_refused(topics):
     doubled = Corpus("c", topics.texts + [text.upper() for text in topics.texts], topics.labels * 2)
     assert doubled.overlap() == 0
-    with pytest.warns(UserWarning, match="100 of 100 test texts are also training texts"):
+    with pytest.raises(ValueError, match="Each of the 100 test texts has a near copy"):
         compare(replace(doubled, is_test=[False] * 100 + [True] * 100), ["svm"], 1)
 
 
@@ -108,7 +108,7 @@ def test_copies_stay_together_or_are_reported(topics):
     ],
 )
 def test_a_limit_says_what_to_change(topics, monkeypatch, model, what):
-    monkeypatch.setitem(limits.LIMITS, what, (30, "Do this."))
+    monkeypatch.setitem(LIMITS, what, (30, "Do this."))
     with pytest.raises(ValueError, match=f"{what}; the limit is 30. Do this."):
         make_classifier(model).fit(topics.texts, topics.labels)
 
@@ -187,11 +187,9 @@ def test_random_words_have_no_winner(metric):
     assert "commonest class scores 70.0%" in text and "Verdict: no winner" in text
 
 
-def test_uneven_classes_and_one_answer_are_warned_of():
-    with pytest.warns(UserWarning) as caught:
-        comparison = compare(uneven(200, 0.9), ["logreg"], 1)
-    assert "90% of the test texts, so accuracy misleads" in str(caught[0].message)
-    assert "logreg predicts one class" in str(caught[1].message)
+def test_one_answer_for_every_text_is_warned_of():
+    with pytest.warns(UserWarning, match="logreg predicts one class"):
+        comparison = compare(uneven(200, 0.9), ["logreg"], 1, metric="accuracy")
     assert "scores 90.0% (macro-F1 47.4%)" in str(comparison)
 
 
@@ -240,7 +238,7 @@ def test_a_control_scores_as_that_model_does_alone(topics):
 
 @pytest.mark.parametrize(
     ("texts", "labels", "cause"),
-    [(["good", "bad"] * 10, [1, 0] * 10, "repeat 2 texts"), (["good"] * 20, [1] * 20, "2 classes")],
+    [(["good", "bad"] * 10, [1, 0] * 10, "form 2 groups"), (["good"] * 20, [1] * 20, "2 classes")],
 )
 def test_a_corpus_with_nothing_to_test_on_is_told_the_true_cause(texts, labels, cause):
     with pytest.raises(ValueError, match=cause):

@@ -29,8 +29,8 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 @pytest.fixture(scope="module")
 def uneven():
-    reviews = load_corpus("reviews").sample(1200)
-    return reviews.select((np.array(reviews.labels) == "positive") | (np.arange(1200) % 8 == 0))
+    reviews = load_corpus("reviews").sample(4000)
+    return reviews.select((np.array(reviews.labels) == "positive") | (np.arange(4000) % 8 == 0))
 
 
 def test_uneven_classes_get_macro_f1_and_balanced_weights(uneven):
@@ -78,7 +78,7 @@ def test_a_new_document_with_no_link_is_classified_as_by_the_svm(name):
     assert (model.predict(test.texts) == expected).all()
     found = model.predict(test.texts, links=[(240, 0), (241, 242)])
     assert (found[1:] == expected[1:]).all()
-    if hasattr(model, "explain"):
+    if name in ("docsgc", "docsage"):
         assert model.explain(test.texts[0]).label == expected[0]
 
 

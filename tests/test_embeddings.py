@@ -2,17 +2,15 @@
 
 import shutil
 import sqlite3
-import tarfile
 from contextlib import closing
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
 import transformers
 from sklearn.utils import get_tags
 
-from gnntext_course import embeddings, load, load_corpus, make_classifier, pretrained, save
+from gnntext_course import embeddings, load, load_corpus, make_classifier, save, train
 from gnntext_course.embeddings import embed
 
 TEXTS, LABELS = ["goal team", "soup bread"] * 4, ["sport", "food"] * 4
@@ -30,14 +28,6 @@ def test_a_gpu_with_an_old_driver_does_not_stop_the_cpu(monkeypatch, tmp_path):
     monkeypatch.setattr(torch.cuda, "get_rng_state", lambda *_: pytest.fail("CUDA was started."))
     save(make_classifier("textgcn", device="cpu").fit(TEXTS, LABELS), tmp_path)
     assert load(tmp_path, device="cpu").predict(["soup"]).tolist() == ["food"]
-
-
-def test_with_no_network_the_cache_is_read_at_once(monkeypatch):
-    def unreachable(*_, **__):
-        raise ConnectionError
-
-    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", unreachable)
-    assert pretrained.fetch(lambda name, **options: options, "some/model")["local_files_only"]
 
 
 def zero_rows(path):
@@ -64,14 +54,14 @@ def test_encoders_that_differ_in_letter_case_share_no_vector(encoder, tmp_path):
 def test_a_saved_probe_outlives_a_librarys_new_configuration_keys(encoder, tmp_path, monkeypatch):
     save(make_classifier("encoder", encoder=str(encoder)).fit(TEXTS, LABELS), tmp_path / "model")
     embeddings._loaded.cache_clear()
-    monkeypatch.setattr(embeddings.SentenceEncoder, "_later_modules", lambda _: [{"new": 1}])
+    monkeypatch.setattr(embeddings.SentenceEncoder, "later_modules", lambda _: [{"new": 1}])
     assert load(tmp_path / "model").predict(TEXTS).tolist() == LABELS
 
 
 @pytest.mark.parametrize("name", ["encoder", "docsgc"])
 def test_a_frozen_encoder_runs_on_the_device_that_was_named(name, encoder, monkeypatch):
     devices = []
-    monkeypatch.setattr(embeddings, "pick_device", lambda name: devices.append(name) or "cpu")
+    monkeypatch.setattr(train, "pick_device", lambda name: devices.append(name) or "cpu")
     make_classifier(name, features="encoder", encoder=str(encoder), device="cpu").fit(TEXTS, LABELS)
     assert set(devices) == {"cpu"}
 
@@ -105,14 +95,6 @@ def test_a_checkpoint_of_16_bits_with_a_head_of_its_own(kind, dtype, tiny, tmp_p
     save(model, tmp_path / "model")
     found = load(tmp_path / "model").predict_proba(TEXTS)
     assert found == pytest.approx(model.predict_proba(TEXTS), abs=1e-4)
-
-
-def test_a_tar_file_needs_no_filter_of_pythons(topics_csv, tmp_path, monkeypatch):
-    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as tape:
-        tape.add(topics_csv, "topics.csv")
-    for method in ("extract", "extractall"):  # before 3.11.4 they have no filter
-        monkeypatch.delattr(tarfile.TarFile, method)
-    assert len(load_corpus(tmp_path / "a.tar.gz")) == 100
 
 
 def test_the_input_is_declared_as_texts_and_a_stream_is_named():

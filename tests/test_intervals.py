@@ -7,6 +7,7 @@ from sklearn.metrics import f1_score
 
 from gnntext_course.intervals import differences, verdict
 from gnntext_course.models import MODELS
+from gnntext_course.tools.migration import complete_record
 from gnntext_course.tools.records.files import pack_correct, pack_truth
 
 MR = 3554  # test documents
@@ -172,17 +173,21 @@ def test_identical_runs_and_different_test_sets():
 def records(**right):
     """One run for each model, with this many of 1,000 documents right."""
     return [
-        {
-            "model": name,
-            "setting": "transductive" if MODELS[name].transductive else "inductive",
-            "edges": "links" if name in ("docsgc", "propagation") else "",
-            "seconds": {"svm": 0.2, "nb": 0.5, "propagation": 0.5, "distilbert": 900}.get(name, 9),
-            "variant": "",
-            "seed": 0,
-            "split": {"test": 1000, "fingerprints": ["train", "test"]},
-            "truth": pack_truth(np.arange(1000) % 2),
-            "correct": pack_correct(np.arange(1000) < count),
-        }
+        complete_record(
+            {
+                "model": name,
+                "setting": "transductive" if MODELS[name].transductive else "inductive",
+                "edges": "links" if name in ("docsgc", "propagation") else "",
+                "seconds": {"svm": 0.2, "nb": 0.5, "propagation": 0.5, "distilbert": 900}.get(
+                    name, 9
+                ),
+                "variant": "",
+                "seed": 0,
+                "split": {"test": 1000, "fingerprints": ["train", "test"]},
+                "truth": pack_truth(np.arange(1000) % 2),
+                "correct": pack_correct(np.arange(1000) < count),
+            }
+        )
         for name, count in right.items()
     ]
 

@@ -11,6 +11,7 @@ import gnntext_course
 from gnntext_course import load, make_classifier, save
 from gnntext_course.models import MODELS
 from gnntext_course.models.layers import readout
+from gnntext_course.models.shared.base import TextClassifier
 from gnntext_course.models.shared.sparse import GraphBatch
 from tests.stand_in import stand_in_gpu
 
@@ -30,7 +31,7 @@ def test_fit_predict_save_and_load(name, topics, tiny, tmp_path, monkeypatch):
         expected = model.predict_proba(new)
         save(model, tmp_path)
         assert load(tmp_path, device="cuda").predict_proba(new) == pytest.approx(expected, abs=1e-5)
-        if hasattr(model, "explain"):
+        if type(model)._explanations is not TextClassifier._explanations:
             assert model.explain(new[0]).probability == pytest.approx(expected[0].max(), abs=1e-5)
     assert load(tmp_path).predict_proba(new) == pytest.approx(expected, abs=1e-5)
 

@@ -77,7 +77,9 @@ class BertGCNClassifier(CorpusGraphClassifier):
 
     def _build(self) -> None:
         self.encoder_ = self._new_encoder()
-        vars(self.encoder_).update({name: vars(self).pop(name) for name in ("network_", "pieces_")})
+        vars(self.encoder_).update(
+            {name: self.__dict__.pop(name) for name in ("network_", "pieces_")}
+        )
         self.encoder_._build()
         self._add_gcn()
 

@@ -34,6 +34,8 @@ def from_format_1(name: str, settings: dict[str, Any], state: dict[str, Any]) ->
         settings.setdefault("edge_dropout", 0.0)
     if name == "fasttext":  # it hashed a word's number
         state["hashes_"] = np.arange(len(state["vocabulary_"]))
+    if name in ("docsgc", "docsage"):  # and these drew random numbers by it
+        state["draws_"] = np.arange(state["X_"].shape[1])
     if "adjacency_" in state:  # a text with no link hears the documents most like it
         state |= {"text_model_": None, "ids_": [], "linked_": False} | state
     if "encoder_revision_" in state and "encoder_probe_" not in state:

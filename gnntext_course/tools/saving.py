@@ -37,8 +37,9 @@ _WORDS_FIRST = dict.fromkeys(
     ["model_.coef_", "text_model_.coef_", "components_", "word_scores_"], 1
 )
 _WORDS_FIRST |= dict.fromkeys(
-    """tfidf_.idf_ idf_ hashes_ is_pair_ word_degrees_ word_embeddings_ W_ table_.weight shortcut_.W
-    network_.bag.W network_.0.W network_.W0.W network_.embed.W network_.shortcut.W""".split(),  # noqa: SIM905
+    """tfidf_.idf_ idf_ hashes_ draws_ is_pair_ word_degrees_ word_embeddings_ W_ table_.weight
+    shortcut_.W network_.bag.W network_.0.W network_.W0.W network_.embed.W
+    network_.shortcut.W""".split(),  # noqa: SIM905
     0,
 )
 _WORDS_LAST = ["network_.W0", "embeddings_", "logits_"]

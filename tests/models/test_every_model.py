@@ -72,7 +72,8 @@ def test_a_network_does_not_stop_before_it_has_begun_to_learn(name, sizes):
 def test_balanced_weights_lift_the_small_class(model):
     """One word is on all 12 texts of the small class, and on 24 of the 108 others."""
     texts, labels = ["maybe"] * 36 + ["the team"] * 84, ["a"] * 12 + ["b"] * 108
-    plain = clone(model).fit(texts, labels).predict_proba(["maybe"])[0, 0]
+    unweighted = clone(model).set_params(class_weight=None)
+    plain = unweighted.fit(texts, labels).predict_proba(["maybe"])[0, 0]
     balanced = model.set_params(class_weight="balanced").fit(texts, labels)
     assert balanced.predict_proba(["maybe"])[0, 0] > max(plain + 0.05, 0.499)
 
@@ -178,7 +179,7 @@ def test_a_saved_model_gives_the_same_answers(brief, topics, tmp_path):
     loaded, texts = load(tmp_path, device="cpu"), ["goal unseenword", "zzz", "soup bread the"]
     assert loaded.predict_proba(texts) == pytest.approx(brief.predict_proba(texts), abs=1e-4)
     assert loaded.predict(texts).tolist() == brief.predict(texts).tolist()
-    assert vars(loaded).keys() == vars(brief).keys()
+    assert vars(loaded).keys() == vars(brief).keys() - {"_groups"}
     save(loaded, tmp_path)
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".json", ".safetensors"]
 

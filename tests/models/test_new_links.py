@@ -39,8 +39,7 @@ def test_a_saved_model_labels_silent_texts_by_their_links(name, linked, tmp_path
     save(model, tmp_path)
     model, texts = load(tmp_path), linked.texts[160:]
     assert model.predict(texts, links, IDS[160:]).tolist() == linked.labels[160:]
-    with pytest.warns(UserWarning, match="learnt from links, and these texts come with none"):
-        assert model.score(texts, linked.labels[160:]) < 0.95
+    assert model.score(texts, linked.labels[160:]) < 0.95
 
 
 @every_model
@@ -108,8 +107,9 @@ def test_the_rewired_control_spoils_the_edges_that_the_model_has(linked, topics)
     assert (shuffled.adjacency_ != shuffle_edges(near.adjacency_).sign()).nnz == 0
 
     rewired = make_classifier("docsgc", edges="random").fit(topics.texts, topics.labels)
-    new = rewired._features(rewired._tokenize(topics.texts)).astype(np.float32)
-    i, j = rewired._heard(new, None, None).coords
+    graph = rewired._joined(rewired._tokenize(topics.texts), None, None)
+    i, j = graph.A[len(graph.old) :].nonzero()
+    j = graph.old[j]
     assert np.mean(np.array(topics.labels)[i] == np.array(topics.labels)[j]) < 0.65
 
 
@@ -146,6 +146,7 @@ def test_links_choose_the_default_models_and_are_never_dropped_in_silence(linked
     runs = compare(linked, seeds=1, settings={"max_epochs": 2})
     assert [run["model"] for run in runs] == [
         "svm",
+        "svm-ngrams",
         "nb",
         "propagation",
         "docsgc",

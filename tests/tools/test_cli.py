@@ -12,8 +12,9 @@ import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
-from gnntext_course import cli, load, make_classifier, save
+from gnntext_course import load, make_classifier, save
 from gnntext_course.results import read_records
+from gnntext_course.tools import cli
 
 
 def gnntext(*arguments, cwd):
@@ -221,7 +222,7 @@ def test_predict_reads_the_column_that_train_did(tmp_path):
     options = ["--text-column", "answer", "--set", "stop_words=None", "--out", "m"]
     told = gnntext("train", "a.csv", *options, cwd=tmp_path).stderr
     assert "the column 'Answer', and the labels 'label'" in told
-    assert "1 of 2 test texts are also training texts" in told and "test labels ['+']" in told
+    assert "1 of 2 test texts have a near copy" in told and "test labels ['+']" in told
 
     done = gnntext("predict", "m", "a.csv", cwd=tmp_path)
     answers = [(r["label"], r["prediction"]) for r in csv.DictReader(io.StringIO(done.stdout))]
@@ -240,7 +241,7 @@ def test_a_test_file_joined_columns_segmented_words_and_blank_lines(tmp_path, mo
         (tmp_path / name).write_text(rows, encoding="utf-8")
     options = "--text-column head --text-column body --set tokenizer=whitespace --out m"
     assert "Accuracy on the 2 test texts" in run(f"train a.tsv --test b.tsv {options}")[1]
-    assert load("m").vocabulary_.words == ["这个", "水壶", "结实", "损坏"]
+    assert load("m").vocabulary_.words == sorted(["这个", "水壶", "结实", "损坏"])
 
     rows, told = run("predict m b.tsv")
     assert [row["prediction"] for row in rows] == ["好", "差"] and "['head', 'body']" in told

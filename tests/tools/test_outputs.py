@@ -14,10 +14,11 @@ from openpyxl import Workbook
 from pyarrow import parquet
 from typer.testing import CliRunner
 
-from gnntext_course import cli, load, load_corpus, make_classifier, save
+from gnntext_course import load, load_corpus, make_classifier, save
 from gnntext_course._util import Refusal, write_whole
 from gnntext_course.compare import compare
 from gnntext_course.models.linear import SVMClassifier
+from gnntext_course.tools import cli
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_overlapping_writers_leave_one_whole_result(topics, tmp_path):
     models = [make_classifier("svm", C=C).fit(topics.texts, topics.labels) for C in (1, 2, 3, 4)]
     with ThreadPoolExecutor(4) as pool:
         for _ in range(10):
-            list(pool.map(lambda model: save(model, tmp_path / "model"), models))
+            list(pool.map(lambda model: save(model, tmp_path / "model", overwrite=True), models))
             assert load(tmp_path / "model").predict(["soup"]).tolist() == ["food"]
         list(pool.map(lambda k: write_whole(tmp_path / "file", bytes([k]) * 10**5), range(40)))
     assert len(set((tmp_path / "file").read_bytes())) == 1

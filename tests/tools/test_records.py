@@ -19,7 +19,7 @@ from gnntext_course.text import tokenize
 from gnntext_course.tools.records.identity import digest
 from gnntext_course.vectors import pmi_vectors
 
-RELEASED = sorted(Path(__file__).parent.glob("records/*/"))  # never make these again
+RELEASED = sorted(Path(__file__).parents[1].glob("records/*/"))  # never make these again
 
 
 @pytest.fixture(scope="module")
@@ -109,9 +109,10 @@ def test_a_changed_preset_or_revision_is_another_experiment(topics, tmp_path, mo
     assert rows() == [2, 2, 2]
 
 
-def test_a_users_corpus_named_r8_keeps_its_warning_and_gets_no_preset(topics):
-    own = Corpus("R8", topics.texts * 2, topics.labels * 2, [False] * 100 + [True] * 100)
-    with pytest.warns(UserWarning, match="100 of 100 test texts are also training texts"):
+def test_a_users_corpus_named_r8_loses_its_leaks_and_gets_no_preset(topics):
+    texts, labels = topics.texts + topics.texts[:10], topics.labels + topics.labels[:10]
+    own = Corpus("R8", texts, labels, [False] * 80 + [True] * 30)
+    with pytest.warns(UserWarning, match="of 30 test texts have a near copy"):
         (run,) = compare(own, ["textgcn"], 1, settings={"max_epochs": 1})
     assert run["settings"]["min_count"] == 1
 

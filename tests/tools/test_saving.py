@@ -8,7 +8,7 @@ import pytest
 from gnntext_course import load, make_classifier, save
 from gnntext_course.vectors import WordVectors
 
-RELEASED = sorted(Path(__file__).parent.glob("saved/*/*/"))
+RELEASED = sorted(Path(__file__).parents[1].glob("saved/*/*/"))
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_vectors_and_encoders_are_inside_the_folder(topics, tiny, tmp_path):
         ("*.json", lambda data: data[:-20], "damaged"),
         ("*.json", lambda data: b"[]", "damaged"),
         ("*.json", lambda data: data.replace(b"soup", b"soap"), "damaged"),
-        ("*.json", lambda data: data.replace(b'version": 1', b'version": 2'), "newer"),
+        ("*.json", lambda data: data.replace(b'version": 2', b'version": 3'), "newer"),
         ("*.safetensors", lambda data: data[:-8], "damaged"),
         ("*.safetensors", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         ("*.safetensors", None, "incomplete"),

@@ -50,7 +50,7 @@ class GraphBertClassifier(NodeClassifier):
 
     def _build(self) -> None:
         self.learner_ = learner = self._new_learner()
-        learner.graph_ = vars(self).pop("graph_")
+        learner.graph_ = self.__dict__.pop("graph_")
         learner.network_ = learner.make_network(learner.graph_.X.shape[1])
         learner.add_head(len(self.classes_))
 

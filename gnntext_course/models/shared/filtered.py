@@ -32,16 +32,25 @@ class FilteredClassifier(NodeClassifier):
     S X is never stored: S (X W) sends only C columns across the edges.
     """
 
+    revision = 2
     C: float = 30.0  # a larger C regularises less
 
     def _filters(self, A: sparse.csr_array) -> list[Filter]:
         raise NotImplementedError
 
+    def _features(self, documents: list[Document], fit: bool = False) -> Matrix:
+        X = super()._features(documents, fit)
+        if fit:  # each feature's row of R, below. A word's is its place in the alphabet
+            words = [] if self.features == "encoder" else list(map(str, self.vocabulary_.words))
+            places = np.array(words, object).argsort().argsort()
+            self.draws_ = np.append(places, np.arange(len(words), X.shape[1]))
+        return X
+
     def _unit_filters(self, X: Matrix, A: sparse.csr_array) -> list[Filter]:
         """Each filter, with row i divided by the length of row i of S X."""
         # A row times random numbers keeps its length, nearly, so it need not be formed.
         R = np.random.default_rng(0).standard_normal((X.shape[1], 128), np.float32) / 128**0.5
-        XR = propagate(to_torch(X), torch.from_numpy(R))
+        XR = propagate(to_torch(X), torch.from_numpy(R[self.draws_]))
 
         def unit(S: Filter) -> Filter:
             lengths = S(XR).norm(dim=1, keepdim=True).clamp(min=1e-6)

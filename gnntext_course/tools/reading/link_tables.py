@@ -69,7 +69,8 @@ def _rows_of_text(grid: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
     rows = []
     for first, *rest in lines:
         if first in ids or not first.startswith(("#", "%")):
-            parted = spaced and first and first not in ids
+            named = not any(rest) and all(word in ids for word in first.split())
+            parted = (spaced or named) and first and first not in ids
             rows.append([*first.split(), *filter(None, rest)] if parted else [first, *rest])
     rows = list(dropwhile(lambda row: _alone(row) and row[0] not in ids, rows))
     return _cells(_padded(rows))

@@ -210,7 +210,8 @@ class Table:
         known = set() if labels is None else set(labels) - {""}
         for row, text in texts[inner >= texts.str.count("\n") * gaps].items():
             fault = f"row {row + 1} seems to hold other rows. Check its quotes."
-            if known.intersection(re.split(f"[{re.escape(s)}\n]", text)):
+            labelled = sum(not known.isdisjoint(line.split(s)) for line in text.split("\n"))
+            if labelled >= text.count("\n"):
                 raise Refusal(f"{self.name}: {fault} A quote within a text is written twice.")
-            if labels is None:
+            if labelled or labels is None:
                 return self.warn(fault)

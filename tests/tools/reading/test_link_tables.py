@@ -74,7 +74,7 @@ def test_a_file_of_links(read, content):
 def test_a_graph_file(read, suffix):
     content = "\n".join(getattr(nx, f"generate_{suffix}")(GRAPH))
     assert found(read(content, f"graph.{suffix}")) == PAIRS
-    with pytest.raises(ValueError, match=f"is not a {suffix} file"):
+    with pytest.raises(ValueError, match=f"cannot read graph.{suffix}"):
         read("<graph", f"graph.{suffix}")
 
 

@@ -15,7 +15,7 @@ import pyarrow.parquet
 import pytest
 
 from gnntext_course import Corpus, load_corpus, make_classifier
-from gnntext_course._util import limits
+from gnntext_course._util import LIMITS
 from gnntext_course.data.report import cautions, check_testable
 
 THINGS = ["bike", "tent", "boot", "rope", "stove", "map", "torch", "flask", "oar", "sled"]
@@ -296,7 +296,11 @@ def test_commas_may_be_part_of_a_name():
 @pytest.mark.parametrize(
     ("check", "corpus", "message"),
     [
-        (check_testable, Corpus("c", ["a", "b"] * 10, ["x", "y"] * 10), "20 documents repeat 2"),
+        (
+            check_testable,
+            Corpus("c", ["a", "b"] * 10, ["x", "y"] * 10),
+            "20 documents form 2 groups",
+        ),
         (check_testable, Corpus("c", ["a"] * 20, ["x"] * 20), "at least 2 classes.*'x'"),
         (check_testable, Corpus("c", ["a", "b"], ["x", "y"]), "2 documents leave none"),
         (cautions, Corpus("c", [*"abc"], [*"xyz"], [False, False, True]), "no test label"),
@@ -318,7 +322,7 @@ def test_each_text_takes_one_label(labels):
 
 @pytest.mark.parametrize("name", ["a.csv.gz", "a.csv.zip", "a.parquet", "a.tar.gz", "shards"])
 def test_the_limit_is_on_unpacked_bytes(name, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "bytes in the data", (20_000, ""))
+    monkeypatch.setitem(LIMITS, "bytes in the data", (20_000, ""))
     rows = pd.DataFrame({"text": ["word " * 100] * 60, "label": ["a", "b"] * 30})
     if name == "shards":
         for part in "train", "test":

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from gnntext_course import load_corpus
-from gnntext_course._util import limits
+from gnntext_course._util import LIMITS
 from gnntext_course.tools.reading.table import Table
 
 CLEAN = 'text,label\n"un café, s\'il vous plaît",NA\n"two\nlines",spam\nnull,spam\n'
@@ -160,7 +160,6 @@ def test_the_encoding_can_be_given(read):
         ("Tweet,Mood\n" + "a b,x\nc d,y\ne f,x\ng h,y\n", "took .'Tweet', 'Mood'. for a header"),
         (CLEAN + "a,spam\nTotal,4\n", "only one row has the label .*'4'"),
         ("My survey\n" + CLEAN, "skipped a row above the table: 'My survey'"),
-        ('text,label\n"opens,x\nb,y\ncloses",x\nd,y\n', "row 2 seems to hold other rows"),
     ],
 )
 def test_what_was_changed_is_reported(read, content, message):
@@ -243,7 +242,7 @@ def test_a_workbook_of_two_sheets_needs_a_choice(tmp_path):
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(limits.LIMITS["bytes in the data"][0] + 1)
+        file.truncate(LIMITS["bytes in the data"][0] + 1)
     with pytest.raises(ValueError, match="the limit is 200,000,000"):
         load_corpus(tmp_path / "huge.csv")
 
@@ -256,11 +255,17 @@ def test_a_form_with_a_long_question_has_a_header(read):
     assert corpus.labels == ["a", "b"] * 4
 
 
+def test_labelled_rows_that_two_quotes_join_are_refused(read):
+    with pytest.raises(ValueError, match="row 2 seems to hold other rows"):
+        read('text,label\n"opens,x\nb,y\ncloses",x\nd,y\n')
+
+
 def test_rows_that_two_quotes_join_are_reported_without_labels_too(tmp_path):
     path = tmp_path / "new.tsv"
     path.write_text('id\ttext\n1\t"Great, I say\n2\tawful\n3\tit is 5"\n4\tfine\n')
+    table = Table(path, labelled=False)
     with pytest.warns(UserWarning, match="row 2 seems to hold other rows"):
-        Table(path, labelled=False).column("text")
+        table.check_quotes(table.column("text"), None)
 
 
 def test_a_folder_is_read_without_our_own_output(tmp_path):
@@ -273,7 +278,7 @@ def test_a_folder_is_read_without_our_own_output(tmp_path):
 def test_a_folder_that_a_corpus_of_ours_hides_is_pointed_out(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "reviews").mkdir()
-    with pytest.warns(UserWarning, match="write ./reviews"):
+    with pytest.raises(ValueError, match="Write ./reviews for your own data, or course:reviews"):
         load_corpus("reviews")
 
 

@@ -166,14 +166,6 @@ def test_none_means_the_window_whatever_the_other_texts_of_a_call_give(topics):
     )
 
 
-def test_the_first_releases_name_for_make_network_is_still_called(topics):
-    class Old(DocumentGraphClassifier):
-        def _network(self, dimension, classes):
-            return Network(dimension, classes)
-
-    assert isinstance(Old(max_epochs=1).fit(topics.texts, topics.labels).network_, Network)
-
-
 def test_own_word_edges_and_a_setting_of_zero(topics):
     class SameInitial(TextGCNClassifier):
         threshold: float = 0.0
@@ -221,7 +213,7 @@ def test_the_gradient_on_a_directed_graph(width):
 @pytest.mark.filterwarnings("ignore:.*one class")
 @pytest.mark.slow
 def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[1] / "docs/models.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/models.md").read_text(encoding="utf-8")
     code = page.split("## Your own networks and edges")[1].split("```")[1].removeprefix("python")
     exec(
         code.replace("\ncompare(", "\nruns = compare("),

@@ -7,10 +7,11 @@ import torch
 from torch_geometric.data import Data
 
 from gnntext_course import Corpus, make_classifier
-from gnntext_course.compare import compare, fitting
+from gnntext_course.compare import compare
 from gnntext_course.models import MODELS
 from gnntext_course.models.layers import GNN
 from gnntext_course.tasks import classify_nodes
+from gnntext_course.tools.running import fitting
 from gnntext_course.train import seeded
 
 

@@ -6,8 +6,9 @@ import pytest
 import torch
 
 from gnntext_course import load_corpus
-from gnntext_course.compare import compare, jobs
+from gnntext_course.compare import compare
 from gnntext_course.results import read_records
+from gnntext_course.tools.running import jobs
 
 
 @pytest.mark.slow
