@@ -444,7 +444,8 @@ right = {
     for name, found in runs.groupby("model")
 }
 gaps = differences(right, "svm")
-assert len(gaps) == 7 and not gaps["distinguishable"].any() and gaps["high"].max() < 1.5
+assert len(gaps) == 7 and gaps["low"].max() < 0 and gaps["high"].max() < 1.5
+assert gaps.loc[["textgcn", "textgcn-inductive", "dadgnn"], "distinguishable"].all()
 assert runs["accuracy"].min() > 0.85 and set(runs["test"]) == {2397}
 gaps = gaps.apply(
     lambda row: "{difference:+z.1f} ({low:+z.1f} to {high:+z.1f})".format(**row), axis=1
@@ -453,8 +454,8 @@ table = summarize(runs).set_index("model")[["setting", "accuracy"]].round(1)
 table.assign(**{"minus the SVM's": gaps}).fillna("").rename(NAMES).rename_axis(None)
 
 # %% [markdown]
-# Every model is far above guessing, with no word segmenter and no pretrained vectors. None is
-# distinguishable from the SVM. With 2,397 test reviews, the intervals rule out a gain of a point and
+# Every model is far above guessing, with no word segmenter and no pretrained vectors. None beats
+# the SVM, and TextGCN and DADGNN are behind it. With 2,397 test reviews, the intervals rule out a gain of a point and
 # a half.
 #
 # ## Bring your own model

@@ -18,6 +18,7 @@ import zipfile
 from dataclasses import dataclass, field
 from importlib.metadata import distributions, version
 from pathlib import Path
+from typing import cast
 
 import jupytext
 import nbformat
@@ -77,7 +78,7 @@ def parts(master: NotebookNode) -> list[NotebookNode | Question]:
             found.append(Question(f"q{len(questions) + 1}_{name}", points, banned, split, [cell]))
         elif role(cell) in ("solution", "test", "hidden"):
             start = found.index(questions[-1]) + 1
-            questions[-1].cells += [*found[start:], cell]
+            questions[-1].cells += [*cast(list[NotebookNode], found[start:]), cell]
             del found[start:]
         else:
             found.append(cell)
@@ -200,7 +201,7 @@ def build(source: Path, students: Path, autograders: Path | None, seed: str = ""
     master, name = jupytext.read(source), source.stem
     questions = [part for part in parts(master) if isinstance(part, Question)]
     tested = autograders is not None and any(question.having("test") for question in questions)
-    wheels = sorted(autograders.glob("*.whl"))[-1:] if tested else []
+    wheels = sorted(autograders.glob("*.whl"))[-1:] if autograders and tested else []
     settings = {
         "name": name,
         "init_cell": False,
@@ -217,7 +218,7 @@ def build(source: Path, students: Path, autograders: Path | None, seed: str = ""
         otter_assign(f"{folder}/{name}.ipynb", f"{folder}/out", no_run_tests=True)
         notebook = nbformat.read(Path(folder, f"out/student/{name}.ipynb"), 4)
         nbformat.write(for_students(notebook, questions), students / f"{name}.ipynb")
-        if tested:
+        if autograders and tested:
             (made,) = Path(folder).glob("out/autograder/*.zip")
             points = {question.name: question.points for question in questions}
             course = {"format_version": FORMAT_VERSION, "name": name, "questions": points}

@@ -47,8 +47,8 @@ def prose(source: str, path: Path) -> str:
         cells = (cell for cell in json.loads(source)["cells"] if cell["cell_type"] == "markdown")
         source = "\n\n".join("".join(cell["source"]) for cell in cells)
     if path.suffix == ".py":
-        cells = re.split(r"^# %%", LIST.sub("", source), flags=re.MULTILINE)
-        shown = [c.partition("\n")[2] for c in cells if "[markdown]" in c.partition("\n")[0]]
+        parts = re.split(r"^# %%", LIST.sub("", source), flags=re.MULTILINE)
+        shown = [c.partition("\n")[2] for c in parts if "[markdown]" in c.partition("\n")[0]]
         source = re.sub(r"^# ?", "", "\n".join(shown), flags=re.MULTILINE)
     return LINK.sub(r"\1;", re.sub(r"(?s)```.*?```|`[^`]*`", "", source))
 
@@ -82,7 +82,7 @@ def works_by_file(root: Path) -> dict[Path, list[Work]]:
     ]
     if faults:
         raise UnknownWork("\n".join([*faults, "", HOW_TO_ADD]))
-    return found
+    return {path: [work for work in found[path] if isinstance(work, Work)] for path in found}
 
 
 def page_link(path: Path) -> str:
@@ -116,6 +116,7 @@ def note(item: str, work: Work) -> str:
     """What a notebook adds to a reference: all that follows the title, less what the entry has."""
     after_year = re.split(r"\(\d{4}[a-z]?\)\.? ", item, maxsplit=1)[1]
     title = LINK.match(after_year) or re.match(r"\*.+?\*|.+?(?<!\bvs)[.?](?= |$)|.+", after_year)
+    assert title, f"{item} has no title."
     sentences = re.split(r"(?<=\.) (?=[A-Z\[*]|doi:|arXiv)", after_year[title.end() :].lstrip(". "))
     if VENUE.fullmatch(sentences[0].rstrip(".")) and not LINK.match(sentences[0]):
         del sentences[0]

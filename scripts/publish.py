@@ -22,8 +22,9 @@ LINK = re.compile(r"(?<=\]\()([\w./-]+)\.(?:md|ipynb)(?=[#)])")
 
 
 def git(*arguments: str, root: Path, stdin: bytes = b"", **env: str) -> str:
-    options = {"cwd": root, "input": stdin, "env": os.environ | env, "stdout": subprocess.PIPE}
-    return subprocess.run(["git", *arguments], check=True, **options).stdout.decode().strip()
+    command = ["git", *arguments]
+    found = subprocess.check_output(command, cwd=root, input=stdin, env=os.environ | env)
+    return found.decode().strip()
 
 
 def address(root: Path = ROOT) -> str:
@@ -76,13 +77,13 @@ def publish(root: Path = ROOT) -> None:
     if not (sources := pinned(root)):
         sys.exit("The repository has no address. Add a remote, or repository.url in _config.yml.")
     with tempfile.TemporaryDirectory() as folder:
-        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+        index = str(Path(folder, "index"))
         for path in notebooks(root):
             content = stamp(path, root, site_address(root), sources)
             blob = git("hash-object", "-w", "--stdin", root=root, stdin=content)
             entry = f"100644,{blob},{path.relative_to(root).as_posix()}"
-            git("update-index", "--add", "--cacheinfo", entry, root=root, **env)
-        tree = git("write-tree", root=root, **env)
+            git("update-index", "--add", "--cacheinfo", entry, root=root, GIT_INDEX_FILE=index)
+        tree = git("write-tree", root=root, GIT_INDEX_FILE=index)
     author = ["-c", "user.name=gnntext-course", "-c", "user.email="]
     commit = git(*author, "commit-tree", tree, "-m", "Publish the notebooks", root=root)
     git("push", "--force", "origin", f"{commit}:refs/heads/{BRANCH}", root=root)

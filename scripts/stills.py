@@ -24,7 +24,7 @@ def chromium() -> Iterator[Browser]:
 def still(page: Page, name: str) -> str:
     page.set_content(live(name))
     panels = page.locator(".panels svg").all()
-    height = max(int(panel.get_attribute("viewBox").split()[3]) for panel in panels)
+    height = max(int(str(panel.get_attribute("viewBox")).split()[3]) for panel in panels)
     inner = [
         f'<g transform="translate({360 * k})">{p.inner_html()}</g>' for k, p in enumerate(panels)
     ]

@@ -183,7 +183,7 @@ def records(**right):
                 ),
                 "variant": "",
                 "seed": 0,
-                "split": {"test": 1000, "fingerprints": ["train", "test"]},
+                "split": {"test": 1000, "label_share": 1, "fingerprints": ["train", "test"]},
                 "truth": pack_truth(np.arange(1000) % 2),
                 "correct": pack_correct(np.arange(1000) < count),
             }
@@ -276,7 +276,7 @@ def test_no_neighbours_is_a_control():
 
 def test_variants_are_not_pooled_and_other_mixtures_are_refused():
     runs = records(svm=800, texting=900)
-    control = records(texting=500)[0] | {"variant": "edges=none"}
+    control = records(texting=500)[0] | {"variant": "edges=none", "settings": {"edges": "none"}}
     text = verdict([*runs, control])
     assert "texting: +10.0" in text and "texting edges=none: -30.0" in text
     assert "  texting: -30.0" in verdict([runs[0], control])

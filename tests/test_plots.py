@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from gnntext_course.plots import plot_comparison, plot_graph, plot_matrix, style
+from gnntext_course.tools.migration import complete_record
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +16,7 @@ def close_figures():
 
 def test_comparison_marks_each_seed_and_the_mean_and_keeps_a_file_name_as_text():
     run = {"corpus": r"$\bad$.csv", "model": "svm", "variant": "", "setting": "inductive"}
+    run = complete_record(run)
     ax = plot_comparison([run | {"accuracy": 0.5}, run | {"accuracy": 0.7}])
     ax.figure.canvas.draw()
     seeds, mean = (dots.get_offsets()[:, 0].tolist() for dots in ax.collections)

@@ -33,7 +33,7 @@ def test_an_epoch_that_names_one_class_uses_no_patience_and_is_not_kept():
         return w * torch.eye(2)[[0, 0, 1, 1] if w > 5.5 else [0, 0, 0, 0]], y
 
     options = [torch.optim.SGD(model.parameters(), 10)], lambda: [1 - model.weight.sum() / 10]
-    history = train(model, *options, validate, patience=2)
+    history = train(model, *options, validate, patience=2, keep_by="macro_f1")
     assert (history["kept"].idxmax(), len(history)) == (6, 8)
 
 

@@ -72,7 +72,8 @@ def _controls(study: Study, name: str) -> list[str]:
     elif edges:
         lines.append(f"To judge the edges of {name}, run both controls.")
     if len(unsure := table[~table["distinguishable"]]):
-        lines[-1] += f" The test could have missed a gain of {-unsure['low'].max():.1f} points."
+        gain = max(-unsure["low"].max(), 0.1)
+        lines[-1] += f" The test could have missed a gain of {gain:.1f} points."
     return lines
 
 
@@ -131,7 +132,7 @@ def _whether_graph(study: Study, best: str, behind: pd.DataFrame) -> str:
         gain, pair = -level["low"].iloc[0], f"{best} over {level.index[0]}"
     else:
         gain, pair = level["high"].max(), f"{level['high'].idxmax()} over {best}"
-    missed = f"the test could have missed a gain of {gain:.1f} points for {pair}"
+    missed = f"the test could have missed a gain of {max(gain, 0.1):.1f} points for {pair}"
     return f"The graph is not shown to be needed, though {missed}."
 
 

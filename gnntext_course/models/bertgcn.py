@@ -77,7 +77,7 @@ class BertGCNClassifier(CorpusGraphClassifier):
 
     def _build(self) -> None:
         self.encoder_ = self._new_encoder()
-        vars(self.encoder_).update(
+        self.encoder_.__dict__.update(
             {name: self.__dict__.pop(name) for name in ("network_", "pieces_")}
         )
         self.encoder_._build()

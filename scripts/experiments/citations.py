@@ -13,6 +13,7 @@ import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -59,7 +60,7 @@ def kmeans(data: Data, seed: int, hops: int = 0, untrained: bool = False) -> dic
     return cluster(X, data.y.numpy(), seed)
 
 
-def graphbert(data: Data, seed: int, watch: bool = False, **settings: object) -> tuple:
+def graphbert(data: Data, seed: int, watch: bool = False, **settings: Any) -> tuple:
     y, found = data.y.numpy(), {}
     fit, held, test = (np.flatnonzero(m) for m in (data.train_mask, data.val_mask, data.test_mask))
     learner = GraphBertLearner(random_state=seed, **settings)
@@ -117,7 +118,7 @@ if __name__ == "__main__":
         if path.exists() and not search:
             continue
         found = run(network, model, seed, changes, test=not search)
-        record = {"corpus": network, "model": model, "variant": variant, "seed": seed} | found
+        record: Any = {"corpus": network, "model": model, "variant": variant, "seed": seed} | found
         if search:
             with (RESULTS / "search.jsonl").open("a", encoding="utf-8") as log:
                 print(json.dumps(record), file=log)

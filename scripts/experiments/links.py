@@ -1,4 +1,4 @@
-"""What chapter 10 needs of the linked corpora beyond `gnntext compare`: python scripts/experiments/links.py
+"""What chapter 10 needs of the linked corpora beyond `gnntext compare`.
 
 It writes the lesson's facts, and its one paper, to gnntext_course/data/cora_text.json.
 """

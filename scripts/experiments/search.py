@@ -10,6 +10,7 @@ import json
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from gnntext_course import Corpus, load_corpus, make_classifier
 from gnntext_course.compare import compare
@@ -18,7 +19,7 @@ from gnntext_course.presets import preset
 LOG = Path(__file__).resolve().parents[2] / "results/search.jsonl"
 
 
-def by_epoch(corpus: Corpus, model) -> dict:
+def by_epoch(corpus: Corpus, model: Any) -> dict:
     train, _ = corpus.split()
     history = model.fit(train.texts, train.labels).history_
     return {
@@ -28,7 +29,7 @@ def by_epoch(corpus: Corpus, model) -> dict:
     }
 
 
-def by_folds(corpus: Corpus, model) -> dict:
+def by_folds(corpus: Corpus, model: Any) -> dict:
     """Five folds of the training documents, with 5 labels a class, with 20, and with all."""
     training, _ = corpus.split(transductive=True)
     runs = compare(training, [model], 1, folds=5, labels_per_class=[5, 20, None])
@@ -36,7 +37,7 @@ def by_folds(corpus: Corpus, model) -> dict:
     return {"val_accuracy": round(sum(scores) / 3, 4), "val_accuracies": scores}
 
 
-def prepared(source: str, name: str, changes: dict):
+def prepared(source: str, name: str, changes: dict) -> Any:
     """The model that the tables have for this corpus, with these changes."""
     settings = preset(name, source) | changes
     if "vectors" in make_classifier(name).get_params():

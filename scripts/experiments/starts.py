@@ -7,6 +7,7 @@ Each fit adds a line to results/starts.jsonl, and a fit that is there is not rep
 
 import json
 from itertools import product
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,7 +22,7 @@ from scripts.experiments.search import LOG, by_epoch, prepared
 FITS = LOG.with_name("starts.jsonl")
 
 
-def dadgnn(network: nn.Module) -> None:
+def dadgnn(network: Any) -> None:
     """KEAML-JLU/DADGNN: the last ζ makes their sum 1, and attention has Glorot's start for ReLU."""
     for layer in network.layers:
         width = layer.W.shape[1]
@@ -30,14 +31,14 @@ def dadgnn(network: nn.Module) -> None:
         layer.a.normal_(0, (4 / (2 * width + 1)) ** 0.5)
 
 
-def cnn(network: nn.Module) -> None:
+def cnn(network: Any) -> None:
     """yoonkim/CNN_sentence: filters within ±0.01, and zeros elsewhere."""
     for weights in network.parameters():
         weights.zero_()
     network.filters.weight.uniform_(-0.01, 0.01)
 
 
-def lstm(network: nn.Module) -> None:
+def lstm(network: Any) -> None:
     """The usual cure for a short memory: a forget gate that starts open (Gers et al., 2000)."""
     for name, weights in network.lstm.named_parameters():
         weights.zero_() if "bias" in name else nn.init.xavier_uniform_(weights)
@@ -57,7 +58,7 @@ def graphbert(network: nn.Module) -> None:
 STARTS = {start.__name__: start for start in (dadgnn, cnn, lstm, graphbert)}
 
 # What each author's code has, where a setting of ours can match it. The LSTM has no such code.
-SCHEDULES = {
+SCHEDULES: dict[str, dict[str, Any]] = {
     "dadgnn": {
         "layers": 5,
         "hops": 5,
@@ -74,7 +75,7 @@ CHECKED = [("graphbert", "Cora"), ("dadgnn", "MR"), ("cnn", "MR"), ("lstm", "MR"
 RECIPES = ["ours", "start", "start and schedule"]
 
 
-def restart(model, name: str) -> None:
+def restart(model: Any, name: str) -> None:
     """Give every network that the model makes its authors' starting weights."""
     make = model.make_network
 
@@ -96,7 +97,9 @@ def by_nodes(network: str, learner: GraphBertLearner) -> dict:
 
 
 def validated(model: str, corpus: str, recipe: str, seed: int) -> dict:
-    changes = {"random_state": seed} | (SCHEDULES[model] if "schedule" in recipe else {})
+    changes: dict[str, Any] = {"random_state": seed} | (
+        SCHEDULES[model] if "schedule" in recipe else {}
+    )
     on_nodes = model == "graphbert"
     learner = GraphBertLearner(**changes) if on_nodes else prepared(corpus, model, changes)
     if "start" in recipe:
@@ -108,7 +111,7 @@ if __name__ == "__main__":
     FITS.touch()
     saved = [json.loads(line) for line in FITS.read_bytes().splitlines()]
     for (model, corpus), seed, recipe in product(CHECKED, range(3), RECIPES):
-        fit = {"model": model, "corpus": corpus, "recipe": recipe, "seed": seed}
+        fit: dict[str, Any] = {"model": model, "corpus": corpus, "recipe": recipe, "seed": seed}
         if not any(fit.items() <= line.items() for line in saved):
             found = validated(**fit)
             with FITS.open("a", encoding="utf-8") as log:

@@ -88,7 +88,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.timeout < 1 or options.jobs is not None and options.jobs < 1:
         parser.error("--jobs and --timeout must be at least 1")
-    sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         gradebook(options)
     except (Refusal, OSError) as error:

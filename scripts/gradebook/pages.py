@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-import shutil
 from collections import defaultdict
 from dataclasses import asdict
 from html import escape
@@ -33,10 +32,13 @@ def questions_of(assignment: str) -> dict[str, Question]:
 
 def read_answers(candidates: list[Candidate], sheet: Sheet) -> Answers:
     """Each file's answers as HTML. Each candidate also gets its prose, to compare with others'."""
-    source, handout, found = STUDENTS / f"{sheet.work.name}.ipynb", set(), {}
+    source, handout = STUDENTS / f"{sheet.work.name}.ipynb", set()
+    found: Answers = {}
     if source.exists():
         handout = {text_of(c["source"]).strip() for c in json.loads(source.read_bytes())["cells"]}
-    for one in (one for one in candidates if one.submission):
+    for one in candidates:
+        if not one.submission:
+            continue
         found[one.file] = defaultdict(lambda: "<p><i>It cannot be shown. Open the file.</i></p>")
         try:
             with opened(one.submission, sheet.work.name) as notebook:
@@ -76,8 +78,8 @@ def _section(team: list[Candidate], html: str, name: str, inputs: str, sheet: Sh
         entries = filter(None, (sheet.typed.rows[one.key].get(column) for one in team))
         if latest := max(entries, key=lambda entry: entry.time, default=None):
             stored[role] = asdict(latest)
-    facts = {"keys": [one.key for one in team], "version": team[0].version}
-    facts |= {"columns": columns, "stored": stored}
+    keys = [one.key for one in team]
+    facts = {"keys": keys, "version": team[0].version, "columns": columns, "stored": stored}
     title = "; ".join(f"{one.name} ({one.id})".strip() for one in team)
     return (
         f'<section data-facts="{escape(json.dumps(facts))}"><h2>{escape(title)}</h2>'
@@ -91,7 +93,7 @@ def write_pages(candidates: list[Candidate], answers: Answers, sheet: Sheet, out
     for one in (one for one in candidates if one.submission):
         teams[one.file].append(one)
     out.mkdir(exist_ok=True)
-    shutil.copyfile(MATHJAX, out / "mathjax.js")
+    (out / "mathjax.js").write_bytes(MATHJAX.read_bytes())
     questions, page = questions_of(work.name), Template((HERE / "page.html").read_text("utf-8"))
     links = " ".join(f'<a href="{escape(q)}.html">{escape(q)}</a>' for q in work.by_hand)
     about = {"format_version": FORMAT_VERSION, "assignment": work.name, "name": sheet.typed.name}

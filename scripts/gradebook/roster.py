@@ -153,7 +153,8 @@ def read_teams(path: Path, roster: Roster, encoding: str | None) -> None:
     if not (ids := [name for name in ["canvas_user_id", *IDS] if name in header]):
         raise Refusal(f"{path} has no column named 'id' or 'canvas_user_id'.")
     team = next(header.index(name) for name in TEAMS + GROUPS if name in header)
-    students, seen = {plain_key(student.id): student for student in roster.students}, {}
+    students = {plain_key(student.id): student for student in roster.students}
+    seen: dict[str, str] = {}
     for row in (row for row in rows if row[team].strip()):
         key, name = plain_key(row[header.index(ids[0])]), row[team].strip()
         if seen.setdefault(key, name) != name:

@@ -114,7 +114,7 @@ def link_terms(doctree: nodes.document, address: str) -> None:
                 link = {"refuri": f"{address}#{term.key}", "reftitle": term.meaning}
                 yield start, end, link | {"classes": ["term"]}
 
-    seen = set()
+    seen: set[object] = set()
     for paragraph in paragraphs(doctree):
         if not any(isinstance(above, nodes.thead) for above in ancestors(paragraph)):
             link_spans(paragraph, find)

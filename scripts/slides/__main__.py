@@ -2,7 +2,7 @@
 
 import argparse
 import html
-import importlib.util
+import importlib.resources
 import re
 import shutil
 import sys
@@ -42,7 +42,7 @@ def deck(slides: list[Slide], chapter: str) -> str:
 
 
 def copy_player(out: Path) -> None:
-    mathjax = Path(importlib.util.find_spec("sphinx-mathjax-offline").origin).parent
+    mathjax = Path(str(importlib.resources.files("sphinx-mathjax-offline")))
     files = [
         REVEAL / name for name in ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"]
     ]

@@ -59,7 +59,7 @@ class Slide:
 
 def formula(lesson: Lesson, argument: str) -> str:
     """A lesson breaks its formulas for phones. A slide may join the lines, or take one of them."""
-    piece, option, place = re.fullmatch(r"(.*?)( \| one line| \| line (\d))?", argument).groups()
+    piece, option, place = re.findall(r"^(.*?)( \| one line| \| line (\d))?$", argument)[0]
     tex = lesson.equation(piece)
     if not option:
         return tex

@@ -60,10 +60,10 @@ class Table:
         rows = table.find_all("tr")
         for y, row in enumerate(rows):  # a cell that spans others is repeated in each of them
             for cell in row.select("[colspan]"):
-                for _ in range(int(cell.attrs.pop("colspan")) - 1):
+                for _ in range(int(str(cell.attrs.pop("colspan"))) - 1):
                     cell.insert_after(copy.copy(cell))
             for x, cell in enumerate(self.cells(row)):
-                if (span := int(cell.attrs.pop("rowspan", 1))) > 1:
+                if (span := int(str(cell.attrs.pop("rowspan", 1)))) > 1:
                     self.cells(rows[y + 1])[x].insert_before(below := copy.copy(cell))
                     below["rowspan"] = str(span - 1)
         self.head = [self.cells(row) for row in table.select("thead tr")]
@@ -218,8 +218,8 @@ class Lesson:
                 for node in ast.parse(source).body:
                     if isinstance(node, ast.FunctionDef | ast.ClassDef):
                         yield node.name, listing(source, node)
-                    for part in node.body if isinstance(node, ast.ClassDef) else []:
-                        if isinstance(part, ast.FunctionDef):
+                    if isinstance(node, ast.ClassDef):
+                        for part in (p for p in node.body if isinstance(p, ast.FunctionDef)):
                             yield f"{node.name}.{part.name}", listing(source, part)
 
     def code(self, names: str, first: str = "", last: str = "") -> str:
@@ -266,11 +266,15 @@ def line_with(piece: str, lines: list[str]) -> int:
     return one(found, f"a line with '{piece}'")
 
 
+def line_numbers(node: ast.stmt) -> set[int]:
+    return set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+
+
 def listing(source: str, node: ast.FunctionDef | ast.ClassDef) -> str:
     """A definition without its docstrings: the slide explains it."""
     lines = dict(enumerate(source.split("\n"), start=1))
-    kept = set(range(node.lineno, node.end_lineno + 1))
+    kept = line_numbers(node)
     for part in ast.walk(node):
         if isinstance(part, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(part):
-            kept -= set(range(part.body[0].lineno, part.body[0].end_lineno + 1))
+            kept -= line_numbers(part.body[0])
     return textwrap.dedent("\n".join(lines[k] for k in sorted(kept)))

@@ -77,7 +77,7 @@ def options(corpus: str, model: str) -> str:
 
 
 def commands() -> list:
-    alike = defaultdict(lambda: defaultdict(list))
+    alike: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for model, corpus in measured():
         alike[options(corpus, model)][model].append(corpus)
     rows = [["Options", "Cells"]]

@@ -56,7 +56,7 @@ def textgcn_scale() -> list:
             f"{run['edges'] / 1e6:.1f} million",
             *(", ".join(cost(run[part])) for part in ["graph", "epoch"]),
         ]
-        for run in map(benchmark("textgcn_scale").get, ["x1", "x10"])
+        for run in (benchmark("textgcn_scale")[size] for size in ["x1", "x10"])
     ]
 
 

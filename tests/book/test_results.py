@@ -1,18 +1,27 @@
 """What is said of results/ is what is in it."""
 
+import os
 import re
+import subprocess
 
 import pytest
+from typer.main import get_command
 
+from gnntext_course import compare as comparing
 from gnntext_course import make_classifier
 from gnntext_course.plots.interactive import _results
 from gnntext_course.presets import preset
 from gnntext_course.results import read_records
+from gnntext_course.tools.cli import app
 from scripts.summarize import TABLES
 from scripts.tables import PAGES, ROOT, filled
 from scripts.tables.accuracy import measured, scores
 
 FOLDERS = [f for name, (folders, _) in TABLES.items() if name != "citations" for f in folders]
+
+
+class Resumed(BaseException):
+    """Ends a command once it has read the saved runs."""
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -26,16 +35,35 @@ def test_every_table_of_figures_is_generated_and_current(path):
 
 
 def test_no_stored_run_is_stale():
-    """Revision 2 of most networks changed only a default, keep_by, which their presets replace."""
     for run in (run for folder in FOLDERS for run in read_records(ROOT / "results" / folder)):
         today = make_classifier(run["model"], **preset(run["model"], run["corpus"]))
         given = {"random_state", "vectors", *re.findall(r"(\w+)=", run["variant"])}
         stored = {key: value for key, value in run["settings"].items() if key not in given}
         assert stored.items() <= today.get_params().items(), "run `make results`"
-        revision, whole = run.get("revision", 1), "label" not in run["variant"]
-        if revision == 1 and whole and getattr(today, "keep_by", "") == "accuracy":
-            revision += run["model"] != "texting"
-        assert revision == today.revision, "run `make results`"
+        assert run["revision"] == today.revision, "run `make results`"
+
+
+@pytest.mark.mirror
+def test_make_results_finds_nothing_to_do(tmp_path, monkeypatch):
+    """Each comparison of the plan is resumed, and none may have a run left to make."""
+    for program in ("gnntext", "python"):
+        (tmp_path / program).write_text(f'#!/bin/sh\necho {program} "$@"\n')
+        (tmp_path / program).chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+    plan = subprocess.check_output(["sh", "results/plan.sh"], cwd=ROOT, env=env, text=True)
+    commands = [line.split()[1:] for line in plan.splitlines() if line.startswith("gnntext")]
+
+    def finished(waiting, jobs):
+        raise Resumed([run.header["model"] for run in waiting.values()])
+
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr(comparing, "finished", finished)
+    left = {}
+    for command in commands:
+        with pytest.raises(Resumed) as resumed:
+            get_command(app).main(command, standalone_mode=False)
+        left[" ".join(command)] = resumed.value.args[0]
+    assert len(left) > 100 and not {command: runs for command, runs in left.items() if runs}
 
 
 def test_the_live_figure_has_every_cell_of_the_tables():

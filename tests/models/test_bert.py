@@ -50,7 +50,8 @@ def test_without_positions_the_order_of_words_is_invisible(name, tiny):
 def test_shuffling_moves_whole_words(name, tiny):
     def pieces(text, shuffle):
         model = make_classifier(name, **tiny[name] | {"max_epochs": 1}, shuffle=shuffle)
-        return model.fit(["goal", "soup"], [0, 1])._pieces(text)
+        (numbers,) = model.fit(["goal", "soup"], [0, 1])._encode(model._tokenize([text]))
+        return model.pieces_.convert_ids_to_tokens(numbers[1:-1])
 
     plain, mixed = (pieces("goals match team coach league score", on) for on in (False, True))
     assert mixed != plain and sorted(mixed) == sorted(plain)
@@ -77,7 +78,7 @@ def test_an_incomplete_folder_is_refused(name, tiny, tmp_path):
     shutil.copytree(whole, tmp_path / "wordless", ignore=shutil.ignore_patterns("vocab.txt"))
     shutil.copytree(whole, tmp_path / "deeper")
     AutoConfig.from_pretrained(whole, num_hidden_layers=2).save_pretrained(tmp_path / "deeper")
-    problems = {"wordless": "no vocabulary", "deeper": "do not fit", "absent": "pass their folder"}
+    problems = {"wordless": "no vocabulary", "deeper": "do not fit", "absent": "pass a folder"}
     for folder, message in problems.items():
         with pytest.raises((ValueError, OSError), match=message):
             make_classifier(name, pretrained=str(tmp_path / folder)).fit(ORDERED, [0, 1])

@@ -86,7 +86,7 @@ def test_changed_weights_embed_again_and_stop_a_model_trained_on_the_old(encoder
 
 
 def test_without_the_extra_or_the_model_there_is_one_clear_line(encoder, tmp_path, monkeypatch):
-    with pytest.raises(OSError, match="^Could not load .* pass their folder[^\n]*$"):
+    with pytest.raises(OSError, match="^Could not load .* pass a folder[^\n]*$"):
         embed(["a"], str(tmp_path / "absent"))
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(RuntimeError, match="extra 'encoder'.*pip install sentence-transformers$"):
@@ -114,8 +114,8 @@ def test_bertgcn_is_the_dense_formula_on_the_kept_encoders_vectors(tiny):
     A[-1] = A[0]  # a new node with the first text, which no other node hears
     A_hat, X = torch.tensor(normalize(A).toarray()).float(), torch.zeros(len(A), 32)
     with torch.no_grad():
-        pieces = model.pieces_(train.texts + test.texts, padding=True, return_tensors="pt")
-        output = model.network_(**pieces, output_hidden_states=True)
+        pieces = model.encoder_.pieces_(train.texts + test.texts, padding=True, return_tensors="pt")
+        output = model.encoder_.network_(**pieces, output_hidden_states=True)
         X[:60], X[-1] = output.hidden_states[-1][:, 0], output.hidden_states[-1][0, 0]
         graph = (A_hat @ (A_hat @ X @ model.gcn_.W0).relu() @ model.gcn_.W1).softmax(dim=1)
     own = output.logits.softmax(dim=1)
@@ -130,8 +130,8 @@ def test_the_graph_alone_trains_the_encoder_and_with_no_graph_the_edges_do_not_m
         model = make_classifier("bertgcn", **tiny["bertgcn"] | {"max_epochs": 1} | settings)
         return model.fit(topics.texts, topics.labels)
 
-    words = fitted(graph_weight=1).network_.base_model.embeddings.word_embeddings.weight
-    start = fitted(learning_rate=0).network_.base_model.embeddings.word_embeddings.weight
+    words = fitted(graph_weight=1).encoder_.network_.base_model.embeddings.word_embeddings.weight
+    start = fitted(learning_rate=0).encoder_.network_.base_model.embeddings.word_embeddings.weight
     assert (words - start).abs().max() > 1e-3
     real, none = (
         fitted(graph_weight=0, edges=e).predict_proba(["goal"]) for e in ("window", "none")
@@ -170,7 +170,7 @@ def test_on_ohsumed_bertgcn_starts_from_the_encoder_of_the_distilbert_cell(tiny)
 
     alone.fit(train.texts, train.labels)
     joint.fit(train.texts, train.labels, test.texts)
-    weights = joint.network_.state_dict(), alone.network_.state_dict()
+    weights = joint.encoder_.network_.state_dict(), alone.network_.state_dict()
     torch.testing.assert_close(*weights, rtol=0, atol=1e-7)
 
 

@@ -126,7 +126,7 @@ def test_released_records_open_whole(folder):
 
 
 def test_a_released_record_resumes_unless_its_model_has_a_new_revision(reviews, tmp_path):
-    shutil.copytree(RELEASED[0], tmp_path, dirs_exist_ok=True)
+    shutil.copytree(RELEASED[0].with_name("1"), tmp_path, dirs_exist_ok=True)
     old = read_records(tmp_path)
     svm, textgcn = compare(reviews, ["svm", "textgcn"], 1, out=tmp_path, resume=True)
     assert svm["seconds"] == old[0]["seconds"] and textgcn["seconds"] != old[1]["seconds"]

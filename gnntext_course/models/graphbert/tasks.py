@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal, Self
 
 import numpy as np
+import pandas as pd
 import torch
 import torch.nn.functional as F
 from scipy import sparse
@@ -121,6 +122,7 @@ class GraphBertLearner:
             )
             examples = Examples(logits, classes, labelled, held, epoch, self.batch_size)
             learn(self, model, [optimizer], examples, on_epoch=on_epoch)
+        self.history_: pd.DataFrame  # which `learn` has set
         return self
 
     def _classify(self, graph: Subgraphs, rows: np.ndarray) -> Tensor:

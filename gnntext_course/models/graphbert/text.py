@@ -51,6 +51,8 @@ class GraphBertClassifier(NodeClassifier):
     def _build(self) -> None:
         self.learner_ = learner = self._new_learner()
         learner.graph_ = self.__dict__.pop("graph_")
+        for name in ("network_", "head_", "shortcut_"):  # `load` gives their weights to the learner
+            self.__dict__.pop(name)
         learner.network_ = learner.make_network(learner.graph_.X.shape[1])
         learner.add_head(len(self.classes_))
 

@@ -211,7 +211,7 @@ class Table:
         for row, text in texts[inner >= texts.str.count("\n") * gaps].items():
             fault = f"row {row + 1} seems to hold other rows. Check its quotes."
             labelled = sum(not known.isdisjoint(line.split(s)) for line in text.split("\n"))
-            if labelled >= text.count("\n"):
+            if labelled >= text.count("\n") > 1:
                 raise Refusal(f"{self.name}: {fault} A quote within a text is written twice.")
             if labelled or labels is None:
                 return self.warn(fault)

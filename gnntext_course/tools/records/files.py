@@ -51,6 +51,7 @@ class Header(TypedDict):
     split: Split
     truth: NotRequired[str]
     groups: NotRequired[str]  # of each test document, if any holds several
+    made_at_revision: NotRequired[int]  # an earlier one, which trains alike with these settings
     arrival_revision: NotRequired[int]  # of how test documents join a graph of links after training
     metric: str
     baseline: NotRequired[str]

@@ -161,17 +161,18 @@ def test_python_objects_are_taken_as_they_are():
         (
             "flags.content",
             "\n".join(f"{i}" + "\t0\t1" * 700 + "\tA" for i in range(9)),
-            "numbers.*texts are needed",
+            "1,402 columns",
         ),
         (
             "tags.txt",
             "\n".join(f"__label__a{i} __label__b{i} the text {i}" for i in range(30)),
             "several labels",
         ),
+        ("columns.json", json.dumps({"text": {"0": "a"}, "label": {"0": 1}}), "orient='records'"),
         (
             "parts.json",
             json.dumps({"train": [["a b", 0]], "test": [["c", 1]]}, indent=1),
-            r"keys \['train', 'test'\].*list",
+            "must be a list of objects",
         ),
     ],
     ids=lambda value: value[:12],

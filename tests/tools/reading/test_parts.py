@@ -70,7 +70,7 @@ def test_packed_tables(name):
         ("a.train", "{text} __label__{y}"),
         ("a.txt", "{y} {text}"),
         ("a.label", "{y} {text}"),
-        ("a.csv", "{y};'{text}'"),
+        ("a.csv", '{y};"{text}"'),
     ],
 )
 def test_lines_that_carry_their_label(name, form):

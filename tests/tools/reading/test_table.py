@@ -127,7 +127,7 @@ def test_a_class_with_a_columns_name_is_no_header(read):
         ("a.csv", '1,"Good, content, fine"\n2,bad film\n'),
         ("a.csv", "id;Tweet\n1;Good, content, fine\n2;bad film\n"),
         ("a.txt", "Good, content, fine\nbad film\t\n"),
-        ("a.json", '{"text": {"0": "Good, content, fine", "1": "bad film"}}'),
+        ("a.json", '[{"text": "Good, content, fine"}, {"text": "bad film"}]'),
     ],
 )
 def test_a_file_to_predict_loses_no_text(tmp_path, name, content):
@@ -278,6 +278,7 @@ def test_a_folder_is_read_without_our_own_output(tmp_path):
 def test_a_folder_that_a_corpus_of_ours_hides_is_pointed_out(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "reviews").mkdir()
+    (tmp_path / "reviews/mine.csv").write_text(CLEAN)
     with pytest.raises(ValueError, match="Write ./reviews for your own data, or course:reviews"):
         load_corpus("reviews")
 
