@@ -573,7 +573,7 @@ pd.DataFrame(table).loc[corpora].T.fillna("not run").rename_axis(columns=None)
 # %% [markdown]
 # We come within a point of the paper on all four. TextING is about level with the SVM on the two
 # corpora of news, and a point and a half ahead on Ohsumed's medical abstracts. On MR it leads the better
-# baseline, naive Bayes, by 2.3 points.
+# baseline, naive Bayes, by 2.3 points. Chapter 8 has a stronger linear model, which is ahead of TextING on Ohsumed.
 #
 # **The edges add about a point on longer texts, and less on MR's single sentences**, so the word vectors
 # and the network that reads them do most of the work. Only R8's gain is clear of the noise, and on no

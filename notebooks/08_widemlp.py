@@ -517,8 +517,8 @@ print(conclusion)
 from gnntext_course.results import published, standard_runs, stored_runs
 
 TOPICS = ["20NG", "R8", "R52", "Ohsumed"]
-SHOWN = ["nb", "widemlp-tfidf", "cnn", "textgcn", "sgc", "graphbert", "texting", "dadgnn"]
-SHOWN += ["encoder-tfidf", "distilbert"]
+SHOWN = ["nb", "svm-ngrams", "widemlp-tfidf", "cnn", "textgcn", "sgc", "graphbert", "texting"]
+SHOWN += ["dadgnn", "encoder-tfidf", "distilbert"]
 standard = standard_runs()
 ours = 100 * standard.pivot_table(index="model", columns="corpus", values="accuracy")
 theirs = published().pivot_table(index="model", columns="corpus", values="accuracy")
@@ -553,15 +553,21 @@ topics.set_xticks([-7, -3, 0, 3], ["≤ −7", "−3", "0", "3"])
 topics.set_xlim(right=5.5)
 topics.legend(loc="upper right", frameon=True, framealpha=1, handlelength=0.4, borderaxespad=0)
 show(
-    "Each model's lead over the SVM. On topics, most marks lie left of zero. The largest leads are on Ohsumed, by models that are pretrained. DistilBERT is about a point ahead on R52 and Ohsumed. On MR, the CNN, TextING and DADGNN lead by three or four points, and DistilBERT by nearly nine."
+    "Each model's lead over the SVM. On topics, most marks lie left of zero. The largest leads are on Ohsumed, by the SVM on n-grams and by a pretrained encoder. DistilBERT is about a point ahead on R52 and Ohsumed. On MR, the CNN, TextING and DADGNN lead by three or four points, and DistilBERT by nearly nine."
 )
 
 # %% [markdown]
-# **With thousands of labels, the large gains come from pre-training.** As its authors say, WideMLP
-# matches an inductive TextGCN, though on topics it never beats the SVM. TextGCN and SGC, which start
-# from nothing, are at most a point ahead. Every gain above two points uses pretrained word vectors, as
+# **With thousands of labels, the gains come from richer features or from pre-training.** As its authors
+# say, WideMLP matches an inductive TextGCN, though on topics it never beats the SVM. TextGCN and SGC,
+# which start from nothing, are at most a point ahead of the SVM.
+#
+# The SVM on n-grams, `svm-ngrams`, also starts from nothing. It counts pairs of words and runs of three to five
+# characters as well as words, and it gives each class the same weight. That gains three points on Ohsumed and
+# two on MR, and puts it ahead of TextGCN on all five benchmarks.
+#
+# Every model that passes it by half a point uses pretrained word vectors, as
 # TextING does, or a pretrained encoder, such as chapter 11's MiniLM. The paper also found that fine-tuned
-# transformers do best. Our DistilBERT is far ahead on MR, but only about a point ahead on R52 and Ohsumed.
+# transformers do best. Our DistilBERT is far ahead on MR, but only about a point ahead of the plain SVM on R52 and Ohsumed.
 # BertGCN adds a graph to such an encoder, and chapter 11 asks what that gains.
 #
 # ### Was it the edges?
@@ -643,7 +649,9 @@ assert over_svm.loc[wide, TOPICS].max(axis=None) < 0
 assert (ours.loc["widemlp-tfidf"] > ours.loc["textgcn-inductive"]).all()
 assert over_svm.loc[["textgcn", "sgc"]].max(axis=None) < 1
 pretrained = ["texting", "dadgnn", "cnn", "lstm", "encoder-tfidf", "distilbert", "bert", "bertgcn"]
-assert over_svm.drop(pretrained).max(axis=None) < 2 < over_svm.loc[pretrained].max(axis=1).min()
+over_ngrams = ours - ours.loc["svm-ngrams"]
+assert over_ngrams.drop(pretrained).max(axis=None) < 0.5 and all(over_ngrams.loc["textgcn"] < 0)
+assert over_svm.loc["svm-ngrams", ["Ohsumed", "MR"]].round().tolist() == [3, 2]
 assert over_svm.loc["distilbert", ["R52", "Ohsumed", "MR"]].round().tolist() == [1, 1, 9]
 assert leads["MR"].loc[["texting", "dadgnn", "cnn"], "distinguishable"].all()
 
@@ -680,7 +688,7 @@ assert seconds["svm"] < 1 and 10 < seconds["texting"] < 100 and 600 < seconds["d
 # 3. A difference needs a paired interval over documents and seeds, and a correction when there are
 #    many.
 # 4. To learn what a graph adds, remove its edges and rewire them, and change nothing else.
-# 5. With thousands of labels, the large gains over a linear SVM came with pre-training. With few, the
+# 5. With thousands of labels, the gains over a linear SVM came with n-grams or pre-training. With few, the
 #    unlabelled texts helped, with a graph or without one.
 #
 # ## Quiz

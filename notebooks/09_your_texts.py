@@ -227,7 +227,9 @@ print(f"Authors on both sides: {known:.0%}\nEach author on one side: {new:.0%}")
 # whose group has a training text is left out of the score, and the verdict counts those.
 #
 # The benchmarks have near copies too, and we keep their splits so that our scores compare with the papers'.
-# WORTH
+# Of 20NG's test posts, one in eight has a near copy in training, and scoring without those costs
+# the SVM and TextGCN about a point each. On R8 it is one in 27, and costs 0.1 at most.
+# [Measurements](../docs/measurements.md#near-copies) has the table.
 #
 # ## Compare
 #

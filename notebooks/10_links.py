@@ -584,7 +584,7 @@ show(
 # about 14 points above the SVM: it fixes about 80 of the 440 test papers, and makes about 20 wrong.
 # Chapter 8's self-training gets nine of those points from the unlabelled abstracts, with no graph, so
 # the citations themselves add four or five. Rewire them, and the gain turns into a heavy loss. With all
-# the labels the lead shrinks to 2.5 points, which is too little for this test set to confirm.
+# the labels the lead shrinks to under three points, which is too little for this test set to confirm.
 #
 # ### Do links always help?
 #
@@ -600,8 +600,8 @@ CASES = {
     "Wisconsin": ("wisconsin", "folds=5"),
     "Texas": ("texas", "folds=5"),
 }
-ROWS = {"SVM": "svm", "Label propagation": "propagation", "Smoothing": "docsgc"}
-ROWS |= {"GCN": "docgcn", "GraphSAGE": "docsage"}
+ROWS = {"SVM": "svm", "SVM on n-grams": "svm-ngrams", "Label propagation": "propagation"}
+ROWS |= {"Smoothing": "docsgc", "GCN": "docgcn", "GraphSAGE": "docsage"}
 four, facts = {}, {"cora-text": cora["corpus"]} | cora["others"]
 for title, (name, tested) in CASES.items():
     four[title] = {
@@ -615,8 +615,8 @@ four.round(1)
 
 # %% [markdown]
 # **Links can help a great deal or do harm, and it is safer to keep a document's own words apart.** On
-# Facebook, whose texts are a few words long, the links add over 20 points, and get most of that with no
-# text at all. But a student's page links to courses and professors more often than to other students, so
+# Facebook, whose texts are names of a few words, parts of words help the SVM by six points. The links add about 16
+# to that, and get most of it with no text at all. But a student's page links to courses and professors more often than to other students, so
 # smoothing and the GCN, which average over those links, lose over 20. GraphSAGE gains where the links
 # help, and is never two points behind the SVM here.
 #
@@ -631,9 +631,9 @@ four.round(1)
 
 # %% tags=["hide-cell"]
 svm, propagation, both, rewired, selftrain = (curve(*run) for run in CURVES.values())
-assert np.allclose(both - svm, [19.5, 13.6, 2.5], atol=0.5) and all(both > propagation)
-assert np.allclose(both - selftrain, [5, 4.6, 2], atol=0.5) and all(rewired < svm - 14)
-assert all(both - curve("docsgc", "inductive") < 2.05)
+assert np.allclose(both - svm, [19.6, 14, 2.7], atol=0.5) and all(both > propagation)
+assert np.allclose(both - selftrain, [5.2, 5, 2.3], atol=0.5) and all(rewired < svm - 14)
+assert all((both - curve("docsgc", "inductive"))[1:] < 2.1)
 
 
 def answers(runs):
@@ -648,9 +648,9 @@ for budget, clear in [("labels_per_class=20", True), ("", False)]:
         changed = [right["docsgc"] > right["svm"], right["docsgc"] < right["svm"]]
         assert np.sum(changed, axis=2).mean(axis=1).round(-1).tolist() == [80, 20]
 
-homophily, chance, svm, propagation, sgc, gcn, sage = four.to_numpy()
-assert propagation[1] > svm[1] + 15
-assert all(homophily[2:] < chance[2:]) and min(sgc[1], sage[1]) > svm[1] + 20
+homophily, chance, svm, ngrams, propagation, sgc, gcn, sage = four.to_numpy()
+assert round(ngrams[1] - svm[1]) == 6 and propagation[1] > ngrams[1] + 10
+assert all(homophily[2:] < chance[2:]) and round(sage[1] - ngrams[1]) == 16
 assert all(sgc[2:] < svm[2:] - 20) and all(gcn < sgc) and all(sage > svm - 2)
 
 plain = stored_runs().query("variant == ''").groupby(["model", "corpus"])
@@ -728,16 +728,15 @@ model, new_links = load(folder / "model"), ids[corpus.links[~old]]
 answers = model.predict(corpus.unlabeled, links=new_links, ids=ids[n:])
 
 hidden = reviews.labels[::5]
-with warnings.catch_warnings(action="ignore"):  # it warns that the links are missing
-    with_links, without = np.mean(answers == hidden), model.score(corpus.unlabeled, hidden)
+with_links, without = np.mean(answers == hidden), model.score(corpus.unlabeled, hidden)
 print(f"New posts with their links: {with_links:.1%}. Without them: {without:.1%}.")
 assert with_links > 0.85 and without < with_links - 0.12
 
 # %% [markdown]
 # A new document hears the trained graph and changes nothing in it, so only its neighbourhood is
-# computed. Without its links it hears the five documents that are most like it, and the gain is
+# computed. Without its links it is classified from its text alone, by an SVM, and the gain is
 # gone. To score this case, give `compare` the option `inductive=True`. On `cora-text`, test papers
-# that arrive later with their citations lose two points at most.
+# that arrive later with their citations lose two points at most, if there are 20 labels a class or more.
 #
 # `explain` takes a new text's links too, and says which documents decided.
 
@@ -796,8 +795,8 @@ attention.table()[["model", "edges", "accuracy %"]]
 # | Links with homophily far above chance, which the documents to classify also have | The links | `docsgc` and `docsage`, beside `propagation` | The largest gains in this chapter |
 # | Links with homophily below chance | The links, kept apart | `docsage` | Averaging makes opposites cancel |
 # | No useful links, few labels, and many unlabelled texts in hand | None, at first | `lsa` and `selftrain`, then `textgcn` | On topics they gain as much as a graph built from the texts (chapter 8) |
-# | No useful links, and opinions in short texts | None | `nb`, then a large frozen `encoder`, or `bert` | On MR, pre-training gave the large gains, and TextING's edges no clear one |
-# | No useful links, many labels on topics, and the last point matters | The corpus graph | `sgc`, beside `encoder-tfidf` | SGC gained about a point over the SVM on 20NG, and lost one on R52. On Ohsumed, a small encoder gained almost four, and a large one over six |
+# | No useful links, and opinions in short texts | None | `svm-ngrams`, then a large frozen `encoder`, or `bert` | On MR, pre-training gave the large gains, and TextING's edges no clear one |
+# | No useful links, many labels on topics, and the last point matters | None | `svm-ngrams`, beside `encoder-tfidf` | The n-grams match or beat each graph built from the texts. On Ohsumed, a small encoder gained almost four points over the plain SVM, and a large one over six |
 # | Anything else | None | `svm` and `nb`, and then a pretrained model | Chapter 8 |
 #
 # Links with homophily near chance count as no useful links. No one threshold fits all data: in the
@@ -877,7 +876,7 @@ attention.table()[["model", "edges", "accuracy %"]]
 #
 # </details>
 #
-# **Q4.** You pass a new abstract, and no links, to `predict` of a trained `docsgc`. What is it averaged with?
+# **Q4.** You pass a new abstract, and no links, to `predict` of a `docsgc` that learnt from citations. What is it averaged with?
 #
 # - (a) The papers that it cites
 # - (b) The papers most like it, and their surroundings
@@ -885,7 +884,7 @@ attention.table()[["model", "edges", "accuracy %"]]
 #
 # <details><summary>Answer</summary>
 #
-# **(b)** It cannot know the citations unless you pass them as `links`, and it warns you of that.
+# **(c)** It cannot know the citations unless you pass them as `links`, so an SVM classifies the text alone.
 #
 # </details>
 #

@@ -57,10 +57,10 @@ def _homophily(train: Corpus) -> tuple[float, float, int]:
 
 
 def _describe_links(corpus: Corpus, train: Corpus) -> dict[str, Any]:
-    """No test label is read."""
+    """No test label is read. A training part has none."""
     isolated = len(corpus) + len(corpus.unlabeled) - len(np.unique(corpus.links))
     facts: dict[str, Any] = {"links": len(corpus.links), "isolated_documents": isolated}
-    *shares, count = _homophily(train)
+    *shares, count = _homophily(corpus if corpus.is_test == [] else train)
     found = zip(["homophily", "homophily_by_chance"], shares, strict=True)
     facts |= {name: round(float(x), 3) if count else None for name, x in found}
     return facts | {"links_with_two_labels": count}

@@ -23,8 +23,8 @@ OTHERS = ["facebook-pages", "wisconsin", "texas"]
 def one_paper(corpus: Corpus) -> dict:
     """With 20 labels a class: a test paper that the SVM gets wrong, and docsgc gets right.
 
-    Of those with five to seven neighbours, none of whose labels the models saw, it is the one on
-    which docsgc is surest.
+    Of those with seven neighbours, one of another class and none with a label that the models saw,
+    it is the one on which docsgc is surest.
     """
     train, test = corpus.split(transductive=True)
     hidden = ~keep_per_class(train.labels, 20, seed=0)
@@ -38,8 +38,9 @@ def one_paper(corpus: Corpus) -> dict:
 
     A, first = sparse.csr_array(model.adjacency_), len(labels) - n
     near = [np.sort(A[[first + k]].indices) for k in range(n)]
-    fits = [5 <= len(j) <= 7 and j.min() >= len(task) and all(labels[j]) for j in near]
-    k = int(np.argmax(linked.max(axis=1) * (~was & now & fits)))
+    fits = [len(j) == 7 and j.min() >= len(task) and all(labels[j]) for j in near]
+    alike = np.array([np.sum(labels[j] == labels[first + k]) for k, j in enumerate(near)])
+    k = int(np.argmax(linked.max(axis=1) * (~was & now & fits & (alike == 6))))
     why = model.explain(test.texts[k], id=first + k)
     shares = why.neighbors["contribution"].astype(float)
 

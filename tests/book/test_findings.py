@@ -1,12 +1,15 @@
-"""The front page's findings and chapter 10's guide, against the stored runs."""
+"""Each figure is worked out from the stored runs, and then sought on its page."""
 
 import re
+from math import ceil
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from gnntext_course.results import published, standard_runs, stored_runs
 from scripts.notebooks import ROOT
+from scripts.tables.benchmarks import benchmark
 
 TOPICS = ["20NG", "R8", "R52", "Ohsumed"]
 PRETRAINED = {"widemlp-vectors", "texting", "dadgnn", "cnn", "lstm", "encoder", "encoder-tfidf"}
@@ -17,21 +20,29 @@ STANDARD = 100 * standard_runs().groupby(["corpus", "model"])["accuracy"].mean()
 OVER_SVM = STANDARD.unstack().sub(STANDARD.unstack()["svm"], axis=0)
 
 
+WORDS = ["no", "a", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def says(words, page="book/intro.md"):
+    return words in " ".join((ROOT / page).read_text(encoding="utf-8").replace("\n# ", " ").split())
+
+
 def test_on_topics_no_graph_without_pretraining_gains_a_point():
-    graphs = ["textgcn", "textgcn-inductive", "sgc", "graphbert"]
-    assert OVER_SVM.loc[TOPICS, graphs].max(axis=None) < 1
+    graphs = OVER_SVM.loc[TOPICS, ["textgcn", "textgcn-inductive", "sgc", "graphbert"]]
+    assert says(f"relatives gain under {WORDS[ceil(graphs.max(axis=None))]} point over it")
+    assert says(f"It gains up to {WORDS[round(OVER_SVM.loc[TOPICS, 'svm-ngrams'].max())]} itself")
 
 
-def test_the_larger_gains_come_with_pretraining():
-    assert set(OVER_SVM.columns[OVER_SVM.max() > 2]) <= PRETRAINED
-    assert round(OVER_SVM.loc["MR", "texting"]) == 4
+def test_the_largest_gains_come_with_pretraining():
+    assert set(OVER_SVM.columns[OVER_SVM.max() > OVER_SVM["svm-ngrams"].max()]) <= PRETRAINED
+    assert says(f"gains {WORDS[round(OVER_SVM.loc['MR', 'texting'])]} points on film reviews")
     assert MEANS["MR", "", "texting"] - MEANS["MR", "edges=none", "texting"] < 0.5
     mpnet = MEANS["MR", "encoder=sentence-transformers/all-mpnet-base-v2", "encoder"]
-    assert round(mpnet - STANDARD["MR", "svm"]) == 9
+    assert says(f"with no graph gains {WORDS[round(mpnet - STANDARD['MR', 'svm'])]} (")
     alone = MEANS["Ohsumed", "bfloat16=True graph_weight=0", "bertgcn"]
-    assert round(STANDARD["Ohsumed", "bertgcn"] - alone) == 1
+    assert says(f"graph adds about {WORDS[round(STANDARD['Ohsumed', 'bertgcn'] - alone)]} point")
     theirs = published().query("model == 'bertgcn'").set_index("corpus")["accuracy"]
-    assert round((theirs - STANDARD[:, "svm"])[TOPICS].max(), 1) == 3.8
+    assert says(f"up to {(theirs - STANDARD[:, 'svm'])[TOPICS].max():.1f} points above our SVM's")
 
 
 def test_with_few_labels_a_rival_with_no_graph_does_as_well():
@@ -39,14 +50,28 @@ def test_with_few_labels_a_rival_with_no_graph_does_as_well():
     similar = MEANS["cora-text", "edges=neighbors labels_per_class=20", "docsgc"]
     assert news["lsa"] > news["textgcn"] > news["svm"]
     assert papers["selftrain"] > similar > papers["svm"]
+    assert says("On news and on research papers, a simpler method with no graph did as well")
 
 
 def test_real_links_help_a_great_deal_or_mislead():
-    for case, sign in [
-        (("facebook-pages", ""), 1),
-        *(((c, "folds=5"), -1) for c in ["wisconsin", "texas"]),
-    ]:
-        assert sign * (MEANS[case]["docsgc"] - MEANS[case]["svm"]) > 20
+    pages = MEANS["facebook-pages", ""]
+    gain = pages["docsage"] - pages[["svm", "svm-ngrams"]].max()
+    assert all(says(f"about {gain:.0f} points", page) for page in ["book/intro.md", "README.md"])
+    web = [MEANS[corpus, "folds=5"] for corpus in ["wisconsin", "texas"]]
+    cost = min(found["svm"] - found["docsgc"] for found in web)
+    assert says(f"cost such a model over {cost // 10 * 10:.0f} on university web pages")
+
+
+def test_chapter_9_says_what_the_copies_are_worth():
+    lesson, worth = "notebooks/09_your_texts.py", benchmark("groups")["worth"]
+    one_in = {name: round(found["test"] / found["with_a_copy"]) for name, found in worth.items()}
+    assert says(f"20NG's test posts, one in {WORDS[one_in['20NG']]} has", lesson)
+    for model in ["svm", "textgcn"]:
+        assert says(
+            f"about {WORDS[round(-100 * np.diff(worth['20NG'][model])[0])]} point each", lesson
+        )
+    most = max(-100 * np.diff(worth["R8"][model])[0] for model in ["svm", "textgcn"])
+    assert says(f"On R8 it is one in {one_in['R8']}, and costs {most:.1f} at most", lesson)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The `gnntext` command. Each part imports PyTorch itself, so that --help need not wait for it."""
 
+import atexit
+import gc
 import json
 import signal
 import sys
@@ -92,6 +94,8 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     pd.set_option("mode.string_storage", "python")  # Arrow's strings refuse half an emoji
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers end too
+    gc.set_threshold(100_000)  # imports and tokens make many objects, and little garbage
+    atexit.register(gc.freeze)  # and none need be sought at the end
     arguments = [word for word in sys.argv[1:] if word != "--debug"]  # it may stand anywhere
     try:
         status = app(arguments or ["--help"], prog_name="gnntext", standalone_mode=False)

@@ -6,13 +6,11 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 import pandas as pd
 
 from gnntext_course._util import Refusal
@@ -35,29 +33,6 @@ class Layout:
     encoding: str | None = None
     roles: Mapping[str, str] = field(default_factory=dict)  # of the documents' columns, by name
     own: bool = False  # whether it is the documents' own table
-
-
-def _read_gml(path: Path, ids: Collection[str]) -> nx.Graph:
-    """networkx keeps a node's name in its label, and other programs a title. Edges may repeat."""
-    text = re.sub(r"\bmultigraph\s+\d", "", path.read_text("utf-8-sig", "replace"))
-    graph = nx.parse_gml(
-        re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1), label=None
-    )
-    labels = dict(graph.nodes(data="label"))
-    by_label, by_id = (
-        sum(str(name) in ids for name in names) for names in (labels.values(), labels)
-    )
-    return nx.relabel_nodes(graph, labels) if by_label >= max(by_id, 1) else graph
-
-
-def _graph_file(path: Path, ids: Collection[str]) -> nx.Graph:
-    check_size(path.stat().st_size)
-    readers = {".graphml": nx.read_graphml, ".gexf": nx.read_gexf, ".net": nx.read_pajek}
-    try:
-        return readers.get(path.suffix.lower(), partial(_read_gml, ids=ids))(path)
-    except (nx.NetworkXException, SyntaxError, ValueError, KeyError) as error:
-        cure = "Mend that, or save the links as a table with two ids in each row."
-        raise Refusal(f"networkx cannot read {path.name}: {error}. {cure}") from error
 
 
 def _rows_of_text(grid: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
@@ -124,7 +99,9 @@ def _read(path: Path, ids: Collection[str], layout: Layout) -> object:
     if suffix in (".mtx", ".npz", ".npy", ".pt", ".pkl"):
         raise Refusal(f"{path.name} holds a matrix or an array. {_IN_PYTHON}")
     if suffix in (".graphml", ".gexf", ".gml", ".net"):
-        return _graph_file(path, ids)
+        from gnntext_course.tools.reading.graph_files import read_graph  # networkx is slow to load
+
+        return read_graph(path, ids)
     if suffix == ".json":
         check_size(path.stat().st_size)
         with suppress(ValueError):  # it may have an object on each line
@@ -140,7 +117,7 @@ def _table(source: Any, ids: Collection[str], layout: Layout) -> pd.DataFrame:
             raise FileNotFoundError(f"'{source}' is not a file of links.")
         with unpacked(Path(source).expanduser()) as path:
             source = _read(path, ids, layout)
-    if isinstance(source, nx.Graph):
+    if hasattr(source, "is_multigraph"):  # a networkx graph
         source = list(source.edges())
     elif isinstance(source, Mapping) and any(str(key) in ids for key in source):
         source = list(source.items())
