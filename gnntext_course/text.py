@@ -1,7 +1,6 @@
 """From strings to tokens, and from tokens to integers."""
 
 import re
-import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -73,7 +72,7 @@ class Document(list[str]):
     __slots__ = ("text",)
 
     def __init__(self, tokens: Iterable[str], text: str) -> None:
-        super().__init__(sys.intern(t) if type(t) is str else t for t in tokens)  # saves memory
+        super().__init__(tokens)
         self.text = text
 
 

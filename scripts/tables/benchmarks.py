@@ -1,6 +1,7 @@
 """The tables of speed, memory and error rates, from results/benchmarks/."""
 
 import json
+from collections import defaultdict
 
 import pandas as pd
 
@@ -174,6 +175,39 @@ def alarms_with_drawn_labels() -> list:
         [s["seeds"], f"{100 * s['gain']:g}", f"{s['share']:.1%}", f"{s['unpaired']:.1%}"]
         for s in benchmark("intervals")["drawn"]
     ]
+
+
+def _before_and_after(interface: str) -> list:
+    found = benchmark("interfaces")
+    columns = [found[n][side][interface] for n in ["200", "20000"] for side in ["before", "after"]]
+    return [["Seconds", "200 texts, before", "Now", "20,000 texts, before", "Now"]] + [
+        [work, *(f"{c[work]:.{2 if interface == 'command' else 3}f}" for c in columns)]
+        for work in columns[0]
+    ]
+
+
+def commands_speed() -> list:
+    return _before_and_after("command")
+
+
+def python_speed() -> list:
+    return _before_and_after("python")
+
+
+def speed_ratios() -> list:
+    rows = defaultdict(list)
+    for found in (benchmark("interfaces")[n] for n in ["200", "20000"]):
+        command, python = found["after"]["command"], found["after"]["python"]
+        for work, plain in found["scikit-learn"].items():
+            ours = command[f"{work.split(',')[0]} svm"]
+            rows[f"`svm` over a scikit-learn script: {work}"].append(ours / plain)
+        for name in (work.split()[-1] for work in command if work.startswith("explain all")):
+            ratio = command[f"explain all {name}"] / command[f"predict {name}"]
+            rows[f"`predict --explain` over `predict`: `{name}`"].append(ratio)
+        ratio = python["verdict by macro_f1"] / python["verdict by accuracy"]
+        rows["The verdict by macro-F1 over that by accuracy"].append(ratio)
+    shown = ([name, *(f"{ratio:.2f}" for ratio in ratios)] for name, ratios in rows.items())
+    return [["Ratio of times", "200 texts", "20,000 texts"], *shown]
 
 
 def jobs() -> list:

@@ -191,8 +191,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return TOKENIZERS.get(self.tokenizer) or load_tokenizer(self.tokenizer).tokenize
 
     def _tokenize(self, texts: list[str]) -> list[Document]:
-        split = self._splitter()
-        documents = [Document(split(text), text) for text in texts]
+        split, first = self._splitter(), dict[str, str]()
+        documents = []
+        for text in texts:
+            tokens = list(split(text))  # all uses of a word share one string, which saves memory
+            documents.append(Document(map(first.setdefault, tokens, tokens), text))
         empty = sum(len(document) == 0 for document in documents)
         warn_of(empty, len(texts), "have no token; their predictions are guesses")
         return documents
