@@ -232,3 +232,44 @@ def uploaded(out, system, start):
     assert header == ["Identifier", "Full name", "Grade", "Last modified (grade)"]
     assert all(datetime.fromisoformat(row[3]) >= start for row in rows)
     return {row[0].removeprefix("Participant "): row[2] for row in rows}
+
+
+@pytest.fixture
+def pair(autograder, tmp_path):
+    """Grades Ann and Bob in Canvas, after typing in their rows and adding some notebooks."""
+    (files := tmp_path / "files").mkdir()
+    head = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Assignment 1 (41)"]
+    people = [["Lee, Ann", 1, "", "", "", ""], ["Ray, Bob", 2, "", "", "", ""]]
+    write(tmp_path / "roster.csv", [head, ["Points Possible", "", "", "", "", 100], *people])
+
+    def run(uploads=None, ann=None, bob=None):
+        for name, notebook in (uploads or {}).items():
+            (files / name).write_text(json.dumps(notebook), encoding="utf-8")
+        if ann or bob:
+            rows = table(sheet := tmp_path / "out/gradebook.csv")
+            save(sheet, [rows[0] | (ann or {}), rows[1] | (bob or {})])
+        return gradebook(autograder, files, tmp_path / "roster.csv", tmp_path / "out")[0]
+
+    return run
+
+
+BY_HAND = {"q6_experiment": "20", "q7_response": "10"}
+
+
+def test_a_pair_keeps_its_marks_and_stays_together_when_it_resubmits(pair):
+    pair({"leeann_1_50_a1.ipynb": answered(0, solved=4)})
+    ann, bob = pair(ann=BY_HAND, bob={"file": "leeann_1_50_a1.ipynb"})
+    assert 30 < float(ann["total"]) == float(bob["total"]) < 90
+    for uploads in [{"leeann_LATE_1_60_a1-1.ipynb": answered(0)}, {}]:
+        for row in pair(uploads):
+            assert row["total"] == "90.0" and "has changed since" in row["notes"]
+
+
+def test_a_blank_notebook_that_came_last_waits_for_a_choice(pair):
+    uploads = {
+        "leeann_1_50_solved.ipynb": answered(0),
+        "leeann_1_51_a1.ipynb": submission(solved=0),
+    }
+    assert "The file that counts" in pair(uploads)[0]["needs"]
+    ann, _ = pair(ann=BY_HAND | {"file": "solved"})
+    assert ann["total"] == "90.0" and "has changed" not in ann["notes"]

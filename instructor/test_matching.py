@@ -87,6 +87,16 @@ def test_a_module_that_was_handed_in_apart_lies_beside_the_notebook(tmp_path):
     assert one.file == names[0] and [*one.submission.beside] == ["cuts.py", "a1.pdf"]
 
 
+def test_moodle_drops_an_apostrophe_from_a_name(tmp_path):
+    rows = [
+        ["Identifier", "Full name", "Grade", "Maximum Grade"],
+        ["Participant 14", "Seán O'Brien", "", "100"],
+    ]
+    write(tmp_path / "roster.csv", rows)
+    file = "Seán OBrien_14_assignsubmission_file/a1.ipynb"
+    assert len(owners(file, read_roster(tmp_path / "roster.csv"), "a1")) == 1
+
+
 def test_a_plain_roster_gains_a_column(tmp_path):
     listed("tutorials", tmp_path).write({"1": 81.5}, 100, tmp_path / "upload.csv")
     assert read(tmp_path / "upload.csv") == [["id", "name", "total"], ["1", "Ann Lee", "81.50"]]

@@ -706,7 +706,9 @@ from gnntext_course.compare import compare
 assert np.allclose(*model.predict_proba(["good, not bad", "bad, not good"]), atol=1e-6)
 assert model.n_parameters_ == 10_627  # exercise 1
 
-pairs = Corpus("made-up reviews", made_up, verdicts, is_test=[k >= 240 for k in range(360)])
+# These texts come from one template by design, so we ask for no search for near copies.
+is_test = [k >= 240 for k in range(360)]
+pairs = Corpus("made-up reviews", made_up, verdicts, is_test, groups_complete=True)
 with warnings.catch_warnings(action="ignore"):  # the SVM gives every text one class
     found = compare(pairs, {"svm": "svm", "nb": "nb", "texting": entrants["TextING"]}, seeds=2)
 ending = str(found).splitlines()[-1]

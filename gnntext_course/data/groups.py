@@ -69,13 +69,23 @@ def _alike(runs: list[np.ndarray]) -> sparse.coo_array:
 
 
 def _cut(alike: sparse.coo_array, groups: np.ndarray) -> np.ndarray:
-    """Near copies can form a chain through a corpus. One of over a third is cut at weak ties."""
+    """Near copies can form a chain through a corpus. One of over a third is cut at weak ties.
+
+    A text that a tenth of the corpus copies directly, as retweets do, keeps those copies.
+    """
     n = len(groups)
     chained = np.bincount(groups)[groups] > max(n / 3, 10)
     pieces, edges = (
         DisjointSet(np.flatnonzero(chained).tolist()),
         np.flatnonzero(chained[alike.row]),
     )
+    A = (alike + alike.T).tocsr()
+    copies = np.diff(A.indptr)
+    for hub in np.flatnonzero(chained & (copies > max(n / 10, 10)) & (copies <= n / 2)).tolist():
+        if pieces.subset_size(hub) == 1:
+            for i in A[[hub]].indices.tolist():
+                if pieces.subset_size(i) == 1:
+                    pieces.merge(hub, i)
     edges = edges[np.lexsort([alike.col[edges], alike.row[edges], -alike.data[edges]])]
     for i, j in zip(alike.row[edges].tolist(), alike.col[edges].tolist(), strict=True):
         if pieces.subset_size(i) + pieces.subset_size(j) <= max(n / 100, 5):

@@ -202,7 +202,8 @@ def verdict(
         few = f"{study.size} test documents are too few; it takes {FEWEST}"
         if study.groups is not None:
             few = f"the test documents form {study.size} groups, and it takes {FEWEST}"
-        ending = f"No verdict: {few}. Label more texts, or use --folds."
+        cure = "Label more texts" + ", or use --folds" * (not study.split.get("standard"))
+        ending = f"No verdict: {few}. {cure}."
         return "\n".join([*lines, *caution_lines(records), ending])
     controls = [line for name in study.controls for line in _controls(study, name)]
     if len(study.models) < 2:

@@ -15,7 +15,7 @@ from gnntext_course.tools.grading.autograder import Autograder, find_autograder
 from gnntext_course.tools.grading.sheet import Sheet
 from gnntext_course.tools.grading.totals import Candidate
 from gnntext_course.tools.outputs import check_file
-from scripts.gradebook.matching import candidates
+from scripts.gradebook.matching import candidates, hold_doubtful, keep_teams
 from scripts.gradebook.pages import questions_of, read_answers, write_pages
 from scripts.gradebook.roster import GROUPS, read_roster, read_teams
 
@@ -45,8 +45,10 @@ def gradebook(options: argparse.Namespace) -> None:
     with grading.submissions(options.submissions, out) as files:
         files = {n: path for n, path in files.items() if not any(map(path.samefile, lists))}
         rows = candidates(files, roster, work.name, lambda k: sheet.typed.values(k).get("file", ""))
+        keep_teams(rows, sheet)
         how = grading.Options(options.timeout, options.jobs, not options.no_sandbox)
         grading.mark(rows, sheet, how)
+        hold_doubtful(rows)
         answers = read_answers(rows, sheet)
     totalled = rows[: len(roster.students)]
     for one, student in zip(totalled, roster.students, strict=True):

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from gnntext_course._util import Refusal
 from gnntext_course.tools.grading.marking import Result
-from gnntext_course.tools.grading.sheet import plain_key
+from gnntext_course.tools.grading.sheet import Sheet, plain_key
 from gnntext_course.tools.grading.submission import Submission, Ungraded, digest, opened
 from gnntext_course.tools.grading.totals import Candidate
 from scripts.gradebook.roster import Roster, Student
@@ -25,8 +25,8 @@ FILLER = r"(a|v|hw|assignment|homework)?\d+|assignment|homework|hw|final|draft|c
 
 
 def words(text: str) -> list[str]:
-    """In lower case, and with no accents, which file names often lose."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
+    """In lower case, and with no accents or apostrophes, which file names often lose."""
+    letters = unicodedata.normalize("NFKD", re.sub("['’`]", "", text.casefold()))
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
@@ -160,6 +160,7 @@ def _fill(
         one.submission = Submission(files[one.file], beside)
         if others := [name for name in names if name != one.file]:
             one.notes.append(f"Not counted: {'; '.join(others)}.")
+            one.passed_over = [] if typed else others
         one.notes += ["Late."] * ("_LATE_" in one.file)
 
 
@@ -192,3 +193,22 @@ def candidates(
     lost = [name for name in files if not whose[name] and name not in given]
     nobody = Result("matches nobody")
     return found + [Candidate(f"? {n}", file=n, result=nobody, needs=[need]) for n in lost]
+
+
+def keep_teams(found: list[Candidate], sheet: Sheet) -> None:
+    """A student who was given a teammate's file follows that teammate to a later one."""
+    untyped = {one.key: one for one in found if "file" not in sheet.typed.values(one.key)}
+    for one in (one for one in found if one.file and one.key not in untyped):
+        mates = [
+            untyped[key] for key in sorted(sheet.teammates(one.key, one.file) & untyped.keys())
+        ]
+        for mate in [mate for mate in mates if mate.file != one.file and mate.file][:1]:
+            one.file, one.submission = mate.file, mate.submission
+            one.notes.append(f"Graded on {mate.file}, the later file of teammate {mate.id}.")
+
+
+def hold_doubtful(found: list[Candidate]) -> None:
+    """The last of several notebooks may be a blank handout that came along with the work."""
+    for one in found:
+        if one.passed_over and not one.result.status.startswith("graded"):
+            one.needs.append("The file that counts, in the column file: the latest has no answers.")

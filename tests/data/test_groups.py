@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV
 from gnntext_course import Corpus, load_corpus, make_classifier
 from gnntext_course.compare import compare, tune
 from gnntext_course.data.groups import near_copies
-from gnntext_course.data.report import describe
+from gnntext_course.data.report import cautions, describe
 from gnntext_course.intervals import verdict
 from gnntext_course.models.linear import SVMClassifier
 
@@ -174,3 +174,42 @@ def test_unclear_times_are_refused(times, message, topics):
 def test_groups_must_fit_the_texts(topics):
     with pytest.raises(ValueError, match="100 texts but 2 values"):
         make_classifier("svm").fit(topics.texts, topics.labels, groups=[1, 2])
+
+
+def test_a_post_that_over_a_third_of_the_file_retweets_stays_one_group():
+    post = " ".join(f"word{k}" for k in range(14))
+    texts = load_corpus("reviews").texts[:100] + [f"RT @u{k}: {post}" for k in range(60)]
+    groups = near_copies(texts)
+    assert len(set(groups[100:])) == 1 and len(set(groups)) == 101
+
+
+def test_a_group_is_the_same_with_a_decimal_point(topics):
+    names = [f"{k // 4}" + ".0" * (k % 2) for k in range(100)]
+    table = pd.DataFrame({"text": topics.texts, "label": topics.labels, "author": names})
+    groups = load_corpus(table, group_column="author").group_numbers
+    assert (groups[::2] == groups[1::2]).all()
+
+
+@pytest.mark.parametrize("form", ["%m.%Y", "%d%m%Y", "%m%d%Y", "%m%Y", "{0.year}.{0.month}"])
+def test_a_date_that_would_sort_wrongly_as_a_number_is_refused(form, topics):
+    days = pd.date_range("2030-02-01", periods=100, freq="3D" if "{" in form else "5D")
+    when = [day.strftime(form).format(day) for day in days]
+    table = pd.DataFrame({"text": topics.texts, "label": topics.labels, "when": when})
+    with pytest.raises(ValueError, match="a number or a date"):
+        load_corpus(table, time_column="when")
+
+
+def test_a_latest_moment_that_has_most_rows_is_refused(topics):
+    table = pd.DataFrame({"text": topics.texts, "label": topics.labels, "when": [1] * 5 + [2] * 95})
+    with pytest.raises(ValueError, match="most rows have the latest time"):
+        load_corpus(table, time_column="when")
+
+
+def test_a_class_with_no_test_text_is_pointed_out(topics):
+    corpus = Corpus("c", topics.texts, ["rare"] * 6 + topics.labels[6:], [False] * 80 + [True] * 20)
+    assert any("No test text has the labels ['rare']" in line for line in cautions(corpus))
+
+
+def test_a_search_has_no_more_folds_than_groups(topics):
+    corpus = Corpus("c", topics.texts, topics.labels, [], groups=np.arange(100) // 50)
+    assert tune(make_classifier("svm"), {"C": [1, 10]}, corpus) == {"C": 1}

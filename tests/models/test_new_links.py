@@ -202,3 +202,9 @@ def test_fit_takes_every_form_of_links(linked):
 def test_the_linked_corpora_have_their_published_sizes(name, sizes):
     corpus = load_corpus(name)
     assert (len(corpus), len(set(corpus.labels)), len(corpus.links)) == sizes
+
+
+def test_a_model_that_cannot_explain_says_so_with_links_too(linked):
+    model, links = fitted("propagation", linked)
+    with pytest.raises(ValueError, match="cannot explain"):
+        model.explain_all(linked.texts[160:], links=links, ids=IDS[160:])

@@ -1,6 +1,6 @@
 """What the classifiers whose nodes are documents share: features, edges, and new documents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from gnntext_course.graphs.context import nearest_neighbors
 from gnntext_course.graphs.matrices import Matrix, adjacency_matrix, shuffle_edges
 from gnntext_course.models.linear import calibrated, margins
 from gnntext_course.models.shared.base import Groups, TextClassifier
+from gnntext_course.models.shared.explanation import Explanation
 from gnntext_course.models.shared.features import Features, chosen_features
 from gnntext_course.text import Document
 
@@ -99,6 +100,12 @@ class NodeClassifier(TextClassifier):
         """The most probable label of each text."""
         best = self.predict_proba(texts, links, ids).argmax(axis=1)
         return self.classes_[best]
+
+    def explain_all(
+        self, texts: Iterable[str], links: Links | None = None, ids: Iterable | None = None
+    ) -> Iterator[Explanation]:
+        """Of these models, only the linear ``docsgc`` and ``docsage`` can explain."""
+        return super().explain_all(texts)
 
     def linked_ids(self) -> list[str]:
         """The ids of the documents to which new ones can be linked."""

@@ -65,8 +65,6 @@ def train_command(
     check_output(answers, [corpus, reading["links"], reading["test"], *changes.values()])
     data = load_corpus(corpus, **reading)
 
-    from sklearn.base import clone
-
     from gnntext_course.tools.running import fitting
     from gnntext_course.tools.running.search import tune
     from gnntext_course.tools.saving import prepare_folder, save
@@ -76,6 +74,7 @@ def train_command(
     if both := sorted(changes.keys() & grid.keys()):
         raise Refusal(f"{both[0]} is both set and searched. Choose one of the two.")
     prepare_folder(out)
+    check_output(answers, [])  # it may be that folder
     for line in cautions(data, folded=not data.has_test):
         warnings.warn(line, stacklevel=1)
     if data.links is not None and not fitting.takes_links(classifier):
@@ -102,9 +101,19 @@ def train_command(
         found = fitting.arriving(classifier, everything, len(test))[0]
         _say_score(found, test, uneven, f"the {len(test):,} test texts, left out of training")
     elif uneven and train.test_mask().any():
-        rest, test = train.split(transductive=True)
-        found, _ = fitting.fit_and_answer(clone(classifier), rest, len(test), inductive=True)
-        _say_score(found, test, uneven, f"{len(test):,} texts that a second fit left out")
+        _score_a_second_fit(classifier, train)
+
+
+def _score_a_second_fit(model: "TextClassifier", train: Corpus) -> None:
+    from sklearn.base import clone
+
+    from gnntext_course.tools.running.fitting import fit_and_answer
+
+    rest, test = train.split(transductive=True)
+    if missed := sorted(set(rest.labels) - set(test.labels)):
+        warnings.warn(f"No text of {missed!r:.200} could be left out to score.", stacklevel=1)
+    found, _ = fit_and_answer(clone(model), rest, len(test), inductive=True)
+    _say_score(found, test, True, f"{len(test):,} texts that a second fit left out")
 
 
 def _write_answers(model: "TextClassifier", train: Corpus, path: Path, overwrite: bool) -> None:
@@ -142,7 +151,8 @@ def _links_of(
 
 
 def _top_words(model: Any, texts: pd.Series, linked: dict[str, list]) -> list[str]:
-    found = model.explain_all(texts, **linked)
+    with warnings.catch_warnings(action="ignore"):  # predicting has given them
+        found = model.explain_all(texts, **linked)
     return [", ".join(explanation.top_words()) for explanation in found]
 
 

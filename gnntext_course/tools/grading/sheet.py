@@ -97,6 +97,21 @@ class Sheet:
             }
         return found
 
+    def versions(self, key: str) -> set[str]:
+        """Those of every file that a row has had."""
+        return {edition.get(key, {}).get("version", "") for edition in self._editions.values()} - {
+            ""
+        }
+
+    def teammates(self, key: str, file: str) -> set[str]:
+        """The rows that have had this file at the same time as ``key``."""
+        return {
+            mate
+            for edition in self._editions.values()
+            for mate, row in edition.items()
+            if mate != key and row.get("file") == edition.get(key, {}).get("file") == file
+        }
+
     def _rows(self) -> tuple[list[Row], bool]:
         (header, *cells), facts = read_rows(self.path, {self.key}, self.encoding)
         ours = {column.casefold(): column for column in self.columns}

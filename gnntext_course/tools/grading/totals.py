@@ -22,6 +22,7 @@ class Candidate:
     result: Result = field(default_factory=lambda: Result("no submission"))
     notes: list[str] = field(default_factory=list)  # for the lecturer alone
     needs: list[str] = field(default_factory=list)  # what the lecturer must do, to get a total
+    passed_over: list[str] = field(default_factory=list)  # the student's other notebooks
     answers: dict[str, str] = field(default_factory=dict)  # to compare with the others'
     typed: Row = field(default_factory=dict)
     marks: dict[str, float] = field(default_factory=dict)
@@ -38,14 +39,15 @@ class Candidate:
 
 def _gather(one: Candidate, team: list[Candidate], sheet: Sheet) -> None:
     """What was typed for a student, and else for all the teammates who have an entry."""
-    entries, questions = sheet.typed.rows[one.key], sheet.work.questions
-    one.typed = sheet.typed.values(one.key)
+    entries, questions = dict(sheet.typed.rows[one.key]), sheet.work.questions
+    one.typed, shared = sheet.typed.values(one.key), {one.version, *sheet.versions(one.key)}
     for column in [*questions, *sheet.comments.values(), *(q + PARTS for q in questions)]:
-        theirs = [sheet.typed.rows[mate.key].get(column) for mate in team]
-        values = [e.value for e in theirs if e and e.value and e.version == one.version]
-        if values and all(same(value, values[0]) for value in values):
-            one.typed.setdefault(column, values[0])
-        elif values and column in questions:
+        found = [sheet.typed.rows[mate.key].get(column) for mate in team]
+        theirs = [entry for entry in found if entry and entry.value and entry.version in shared]
+        if theirs and all(same(entry.value, theirs[0].value) for entry in theirs):
+            if column not in one.typed:
+                one.typed[column], entries[column] = theirs[0].value, theirs[0]
+        elif theirs and column in questions:
             one.notes.append(f"{column} differs within the team.")
     marked = [entries[q] for q in questions if q in entries and entries[q].value]
     if marked and max(marked, key=lambda entry: entry.time).version != one.version:
@@ -86,7 +88,8 @@ def settle(candidates: list[Candidate], sheet: Sheet) -> None:
     for one in candidates:
         teams[one.file or one.id].append(one)
         for column, entry in list(sheet.typed.rows[one.key].items()):
-            entry.version = one.version if entry.version is None else entry.version
+            if entry.version is None or {(one.key, "file"), (one.key, column)} <= sheet.new:
+                entry.version = one.version  # it was typed along with the choice of this file
             automatic = str(one.result.marks.get(column))
             if (one.key, column) in sheet.new and same(entry.value, automatic):
                 entry.value = ""  # that overrides nothing, and must not freeze the mark

@@ -11,6 +11,7 @@ import pandas as pd
 
 from gnntext_course._util import Refusal
 from gnntext_course.data.corpus import Corpus
+from gnntext_course.data.links import whole
 from gnntext_course.data.report import check_test_labels
 from gnntext_course.tools.reading.files import check_size, unpacked
 from gnntext_course.tools.reading.folders import find_tables, part_of
@@ -138,6 +139,7 @@ def read_corpus(
     labelled = list(known["text"]), tidy(known["label"], name), _is_test(rows, name)
     groups = None
     if "group" in known:  # a row that names no group is on its own
-        groups = [group or row for row, group in caseless(known["group"]).items()]
+        named = caseless(known["group"]).map(whole)
+        groups = [group or row for row, group in named.items()]
     check_test_labels(corpus := Corpus(name, *labelled, list(others["text"]), facts, groups=groups))
     return corpus, [*known.index, *others.index], tables

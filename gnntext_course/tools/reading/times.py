@@ -8,6 +8,8 @@ from pandas.tseries.api import guess_datetime_format
 
 from gnntext_course._util import Refusal
 
+_LIKE_NUMBERS = ["%m.%Y", "%Y.%m", "%d%m%Y", "%m%d%Y", "%m%Y"]  # such dates sort wrongly as numbers
+
 
 def _readings(cells: pd.Series) -> list[pd.Series]:
     """The cells as numbers, and in each form of date that the first could have."""
@@ -17,7 +19,10 @@ def _readings(cells: pd.Series) -> list[pd.Series]:
     forms = ["mixed" if "%b" in form.lower() else form for form in forms]  # "May" fits both
     dates = [pd.to_datetime(cells, format=form, errors="coerce", utc=True) for form in forms]
     numbers = pd.to_numeric(cells, errors="coerce")
-    return [numbers] if numbers.notna().all() else [numbers, *dates]
+    if numbers.notna().all():
+        dates = [pd.to_datetime(cells, format=form, errors="coerce") for form in _LIKE_NUMBERS]
+        dates = [some for some in dates if some.dt.year.between(1900, 2100).all()]
+    return [numbers, *dates]
 
 
 def _latest(times: pd.Series) -> tuple[bool, ...]:
@@ -37,7 +42,12 @@ def latest_fifth(rows: pd.DataFrame) -> list[bool]:
         raise Refusal(f"{row['file']}: the time in row {row['row']} is {row['time']!r:.60}. {cure}")
     if len(masks) > 1:
         example = rows["time"].iloc[0]
-        raise Refusal(f"{file}: in {example!r}, the day or the month may come first. {cure}")
+        doubt = "the day or the month may come first"
+        if readings[0].notna().all():
+            doubt = "the digits may be a number or a date"
+        raise Refusal(f"{file}: in {example!r}, {doubt}. {cure}")
     if not any(mask := masks.pop()):
         raise Refusal(f"{file}: every row has the same time, so none is the latest.")
+    if 2 * sum(mask) > len(mask):
+        raise Refusal(f"{file}: most rows have the latest time. Give finer times, or a split.")
     return list(mask)

@@ -37,6 +37,8 @@ def tune(
     check_grid(model, grid)
     if corpus.is_test != []:  # it is not the training part of a split
         corpus, _ = corpus.split(transductive=True)
+    if corpus.group_numbers is not None:
+        folds = min(folds, max(int(corpus.group_numbers.max()) + 1, 2))
     parts, labels = corpus.folds(folds), np.array(corpus.labels, object)
     classes, truth = np.unique(labels, return_inverse=True)
 
