@@ -517,7 +517,7 @@ print(conclusion)
 from gnntext_course.results import published, standard_runs, stored_runs
 
 TOPICS = ["20NG", "R8", "R52", "Ohsumed"]
-SHOWN = ["nb", "svm-ngrams", "widemlp-tfidf", "cnn", "textgcn", "sgc", "graphbert", "texting"]
+SHOWN = ["nb", "widemlp-tfidf", "cnn", "svm-ngrams", "textgcn", "sgc", "graphbert", "texting"]
 SHOWN += ["dadgnn", "encoder-tfidf", "distilbert"]
 standard = standard_runs()
 ours = 100 * standard.pivot_table(index="model", columns="corpus", values="accuracy")
@@ -539,11 +539,14 @@ rows = [NAMES[model] + "*" * (model in transductive) for model in SHOWN] + ["Ber
 _, (topics, opinions) = plt.subplots(1, 2, figsize=(8, 4.6))
 for k, corpus in enumerate([*TOPICS, "MR"]):
     ax, look = opinions if corpus == "MR" else topics, {"marker": MARKERS[k], "color": COLORS[k]}
+    shift = 0.17 * (k - 1.5) * (corpus != "MR")  # so that no mark hides another
     for model, row in leads[corpus].iterrows():
         face = COLORS[k] if row["distinguishable"] else "white"
-        ax.plot(max(row["difference"], -7), SHOWN.index(model), markerfacecolor=face, **look)
+        ax.plot(
+            max(row["difference"], -7), SHOWN.index(model) + shift, markerfacecolor=face, **look
+        )
     lead = theirs.loc["bertgcn", corpus] - ours.loc["svm", corpus]
-    ax.plot(lead, len(SHOWN), alpha=0.5, linestyle="", label=corpus, **look)
+    ax.plot(lead, len(SHOWN) + shift, alpha=0.5, linestyle="", label=corpus, **look)
 for ax, title in [(topics, "Topics"), (opinions, "Opinions (MR)")]:
     ax.axvline(0, color="black", linewidth=0.8)
     ax.set_yticks(range(len(rows)), rows)

@@ -51,6 +51,7 @@ if importlib.util.find_spec("gnntext_course") is None:
 
 # %% tags=["hide-cell"]
 import json
+import warnings
 from dataclasses import replace
 from importlib.resources import files
 
@@ -446,7 +447,8 @@ def simulated_links(eta):
 
 
 def accuracy(corpus, **settings):
-    runs = compare(corpus, ["docsgc"], seeds=3, settings=settings, labels_per_class=100)
+    with warnings.catch_warnings(action="ignore"):  # that poor links are no better than chance
+        runs = compare(corpus, ["docsgc"], seeds=3, settings=settings, labels_per_class=100)
     return 100 * np.mean([run["accuracy"] for run in runs])
 
 
@@ -668,7 +670,6 @@ assert (score["sgc"] - score["svm"])[["20NG", "R52"]].round().tolist() == [1, -1
 
 # %% name="files"
 import tempfile
-import warnings
 from pathlib import Path
 
 folder = Path(tempfile.mkdtemp())

@@ -37,7 +37,9 @@ def test_each_classifier_has_one_parent_of_ours():
 def test_the_manuals_family_tree_has_every_classifier():
     page = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
     tree = page.split("## The classifiers")[1].split("```")[1].removeprefix("text")
-    assert {f"{name}Classifier" for name in re.findall(r"\w+", tree)} == {c.__name__ for c in OURS}
+    lines = [re.findall(r"\w+", line) for line in tree.strip().splitlines()]
+    told = {(f"{child}Classifier", f"{line[0]}Classifier") for line in lines for child in line[1:]}
+    assert told == {(c.__name__, c.__base__.__name__) for c in OURS if c.__base__ in OURS}
 
 
 @pytest.mark.slow

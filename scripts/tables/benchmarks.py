@@ -180,7 +180,8 @@ def alarms_with_drawn_labels() -> list:
 def _before_and_after(interface: str) -> list:
     found = benchmark("interfaces")
     columns = [found[n][side][interface] for n in ["200", "20000"] for side in ["before", "after"]]
-    return [["Seconds", "200 texts, before", "Now", "20,000 texts, before", "Now"]] + [
+    title = "Seconds, " + ("as a command" if interface == "command" else "in Python")
+    return [[title, "200 texts, before", "Now", "20,000 texts, before", "Now"]] + [
         [work, *(f"{c[work]:.{2 if interface == 'command' else 3}f}" for c in columns)]
         for work in columns[0]
     ]
