@@ -527,7 +527,8 @@ table.assign(gain=table["smoothed"] - table["text alone"]).round(1)
 apart = {}
 for eta in [0.1, 0.5, 0.9]:
     data = replace(reviews, links=simulated_links(eta))
-    found = compare(data, ["svm", "docsgc", "docsage"], 1, labels_per_class=400)
+    with warnings.catch_warnings(action="ignore"):  # that poor links are no better than chance
+        found = compare(data, ["svm", "docsgc", "docsage"], 1, labels_per_class=400)
     apart[f"homophily {eta}"] = found.scores().set_index("model")["accuracy %"]
 apart = pd.DataFrame(apart).rename_axis(None)
 assert (apart.loc["docsage"] - apart.loc["svm"]).iloc[[0, 2]].min() > 5
