@@ -276,9 +276,9 @@ def test_no_neighbours_is_a_control():
 
 def test_variants_are_not_pooled_and_other_mixtures_are_refused():
     runs = records(svm=800, texting=900)
-    control = records(texting=500)[0] | {"variant": "edges=none", "settings": {"edges": "none"}}
+    control = records(texting=500)[0] | {"variant": "steps=1", "settings": {"steps": 1}}
     text = verdict([*runs, control])
-    assert "texting: +10.0" in text and "texting edges=none: -30.0" in text
+    assert "texting: +10.0" in text and "texting steps=1: -30.0" in text
     assert "  texting: -30.0" in verdict([runs[0], control])
     with pytest.raises(ValueError, match="two runs with one seed"):
         verdict(runs * 2)

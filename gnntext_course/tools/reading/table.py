@@ -210,8 +210,12 @@ class Table:
         known = set() if labels is None else set(labels) - {""}
         for row, text in texts[inner >= texts.str.count("\n") * gaps].items():
             fault = f"row {row + 1} seems to hold other rows. Check its quotes."
-            labelled = sum(not known.isdisjoint(line.split(s)) for line in text.split("\n"))
-            if labelled >= text.count("\n") > 1:
-                raise Refusal(f"{self.name}: {fault} A quote within a text is written twice.")
-            if labelled or labels is None:
+            if labels is None:
                 return self.warn(fault)
+            lines = [line.split(s) for line in text.split("\n")]
+            if self.places("label") > self.places("text"):  # where a row's label would stand
+                found = [cells[1:] for cells in lines[:-1]]
+            else:
+                found = [cells[:-1] for cells in lines[1:]]
+            if any(known.intersection(cells) for cells in found):
+                raise Refusal(f"{self.name}: {fault} A quote within a text is written twice.")
