@@ -75,10 +75,9 @@ def _cut(alike: sparse.coo_array, groups: np.ndarray) -> np.ndarray:
     """
     n = len(groups)
     chained = np.bincount(groups)[groups] > max(n / 3, 10)
-    pieces, edges = (
-        DisjointSet(np.flatnonzero(chained).tolist()),
-        np.flatnonzero(chained[alike.row]),
-    )
+    if not chained.any():
+        return groups
+    pieces = DisjointSet(np.flatnonzero(chained).tolist())
     A = (alike + alike.T).tocsr()
     copies = np.diff(A.indptr)
     for hub in np.flatnonzero(chained & (copies > max(n / 10, 10)) & (copies <= n / 2)).tolist():
@@ -86,6 +85,7 @@ def _cut(alike: sparse.coo_array, groups: np.ndarray) -> np.ndarray:
             for i in A[[hub]].indices.tolist():
                 if pieces.subset_size(i) == 1:
                     pieces.merge(hub, i)
+    edges = np.flatnonzero(chained[alike.row])
     edges = edges[np.lexsort([alike.col[edges], alike.row[edges], -alike.data[edges]])]
     for i, j in zip(alike.row[edges].tolist(), alike.col[edges].tolist(), strict=True):
         if pieces.subset_size(i) + pieces.subset_size(j) <= max(n / 100, 5):

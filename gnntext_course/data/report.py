@@ -134,8 +134,8 @@ def cautions(corpus: Corpus, folded: bool = False) -> list[str]:
     """What in the data could decide a score."""
     train, test = (corpus, corpus) if folded else corpus.split()
     found = [*_labels_in_texts(train), *(() if train.links is None else _links_at_chance(train))]
-    untested = Counter(train.labels).keys() - set(test.labels or train.labels)
-    if missed := sorted(y for y in untested if train.labels.count(y) >= 5 and not corpus.benchmark):
+    untested = {y for y, count in Counter(train.labels).items() if count >= 5} - set(test.labels)
+    if len(test) and not corpus.benchmark and (missed := sorted(untested)):
         found.append(f"No test text has the labels {missed!r:.200}, so no score speaks of them.")
     if corpus.has_test and not folded and not corpus.benchmark:
         check_test_labels(corpus)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
-from sklearn.base import clone
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor
@@ -124,7 +123,7 @@ class NodeClassifier(TextClassifier):
 
     def _fit_text_model(self, X: Matrix, y: np.ndarray) -> LinearSVC:
         svm = LinearSVC(class_weight=self.class_weight, random_state=self.random_state)
-        return calibrated(clone(svm).fit(X, y), X, y, *self._validation_split(y))
+        return calibrated(svm.fit(X, y), X, y, *self._validation_split(y))
 
     def _fit_nodes(self, X: Matrix, y: np.ndarray) -> Tensor:
         """Train on the first ``len(y)`` nodes, and give every node's logits, on the CPU."""

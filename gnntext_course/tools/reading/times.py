@@ -13,15 +13,15 @@ _LIKE_NUMBERS = ["%m.%Y", "%Y.%m", "%d%m%Y", "%m%d%Y", "%m%Y"]  # such dates sor
 
 def _readings(cells: pd.Series) -> list[pd.Series]:
     """The cells as numbers, and in each form of date that the first could have."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    if numbers.notna().all():
+        dates = [pd.to_datetime(cells, format=form, errors="coerce") for form in _LIKE_NUMBERS]
+        return [numbers, *(some for some in dates if some.dt.year.between(1900, 2100).all())]
     with warnings.catch_warnings(action="ignore"):  # that the day does not come first
         forms = [guess_datetime_format(cells.iloc[0], dayfirst=first) for first in (False, True)]
     forms = ["ISO8601", *(form for form in forms if form and not form.startswith("%Y"))]
     forms = ["mixed" if "%b" in form.lower() else form for form in forms]  # "May" fits both
     dates = [pd.to_datetime(cells, format=form, errors="coerce", utc=True) for form in forms]
-    numbers = pd.to_numeric(cells, errors="coerce")
-    if numbers.notna().all():
-        dates = [pd.to_datetime(cells, format=form, errors="coerce") for form in _LIKE_NUMBERS]
-        dates = [some for some in dates if some.dt.year.between(1900, 2100).all()]
     return [numbers, *dates]
 
 
